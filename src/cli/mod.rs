@@ -1,0 +1,55 @@
+//! The command line. Results go to standard output, and progress and errors to standard error.
+
+use clap::{Parser, Subcommand};
+use serde::Serialize;
+use std::io::Write;
+use std::process::ExitCode;
+
+/// A command's result: any error is shown to the user as it is.
+type Done = Result<(), Box<dyn std::error::Error + Send + Sync>>;
+
+/// A real-time strategy game. With no command, opens the menu.
+#[derive(Parser)]
+#[command(name = "redlamp", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Print the result as one JSON object
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+/// How results are printed.
+#[derive(Clone, Copy)]
+struct Output {
+    json: bool,
+}
+
+impl Output {
+    /// Prints a result: as JSON if that was asked for, and otherwise as people read it.
+    fn print(self, result: &(impl Serialize + std::fmt::Display)) -> Done {
+        let text = if self.json { serde_json::to_string(result)? } else { result.to_string() };
+        Ok(writeln!(std::io::stdout(), "{text}")?)
+    }
+}
+
+/// Runs the command that the process was given.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    match run(cli.command, Output { json: cli.json }) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("redlamp: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: Option<Command>, output: Output) -> Done {
+    match command {
+        None => output.print(&""),
+    }
+}

@@ -1,0 +1,5 @@
+//! The `redlamp` program.
+
+fn main() -> std::process::ExitCode {
+    redlamp::cli::main()
+}

@@ -1,0 +1,131 @@
+//! Cell kinds: what a square metre of the map is made of.
+
+use super::figure::{count, up_to};
+use crate::math::Fx;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// Names a cell kind, and picks its picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct CellKindId(pub u8);
+
+/// The kinds that the game has pictures of. Every rulebook has them, since an override cannot
+/// remove one; how they behave is up to the rulebook.
+#[expect(missing_docs, reason = "each is named for what it is")]
+impl CellKindId {
+    pub const EARTH: Self = Self(0);
+    pub const DESERT: Self = Self(1);
+    pub const GRASS: Self = Self(2);
+    pub const ROCK: Self = Self(3);
+    pub const WATER: Self = Self(4);
+    pub const SWAMP: Self = Self(5);
+    pub const CHASM: Self = Self(6);
+    pub const BRICK: Self = Self(7);
+    pub const STONE_WALL: Self = Self(8);
+    pub const STEEL: Self = Self(9);
+    pub const GATE: Self = Self(10);
+    pub const RAMPART: Self = Self(11);
+    pub const ROAD: Self = Self(12);
+    pub const BRIDGE: Self = Self(13);
+    pub const FOREST: Self = Self(14);
+}
+
+/// How cells of one kind behave.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CellKind {
+    /// What a map stores. Ids run from 0 with no gaps.
+    pub id: CellKindId,
+    /// Stands for this kind in the map files that the game writes.
+    pub symbol: char,
+    /// Red, green and blue, for the minimap and for a kind with no picture of its own.
+    pub colour: [u8; 3],
+    /// Multiplies speed; 0 blocks.
+    #[serde(deserialize_with = "up_to::<_, 2>")]
+    pub passability: Fx,
+    /// A hit with less penetration does nothing. Shots pass through armour 0.
+    #[serde(default, deserialize_with = "count::<_, 0, 1000>")]
+    pub armour: u16,
+    /// Hit points when whole; 0 for ground that nothing can break.
+    #[serde(default, deserialize_with = "count::<_, 0, 60_000>")]
+    pub hit_points: u16,
+    /// Whether only its owner's team may pass, as through a gate.
+    #[serde(default)]
+    pub owners_only: bool,
+    /// Whether those who stand here shoot, and are shot at, over walls.
+    #[serde(default)]
+    pub elevated: bool,
+}
+
+/// Every cell kind of a rulebook.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "BTreeMap<String, CellKind>", into = "BTreeMap<String, CellKind>")]
+pub struct CellKinds(Vec<(String, CellKind)>);
+
+impl CellKinds {
+    /// The most kinds that a rulebook may have.
+    pub const LIMIT: usize = 64;
+
+    /// The kind with a name, such as `stone_wall`.
+    pub fn named(&self, name: &str) -> Option<CellKindId> {
+        self.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, kind)| kind.id)
+    }
+
+    /// The name of a kind.
+    pub fn name(&self, id: CellKindId) -> &str {
+        &self.0[usize::from(id.0)].0
+    }
+
+    /// Whether there is a kind with this id.
+    pub fn contains(&self, id: CellKindId) -> bool {
+        usize::from(id.0) < self.0.len()
+    }
+
+    /// Names and kinds, in order of id.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &CellKind)> {
+        self.0.iter().map(|(name, kind)| (name.as_str(), kind))
+    }
+}
+
+impl std::ops::Index<CellKindId> for CellKinds {
+    type Output = CellKind;
+    #[inline]
+    fn index(&self, id: CellKindId) -> &CellKind {
+        &self.0[usize::from(id.0)].1
+    }
+}
+
+impl TryFrom<BTreeMap<String, CellKind>> for CellKinds {
+    type Error = String;
+
+    fn try_from(named: BTreeMap<String, CellKind>) -> Result<Self, String> {
+        let mut kinds: Vec<_> = named.into_iter().collect();
+        let least = usize::from(CellKindId::FOREST.0) + 1;
+        if !(least..=Self::LIMIT).contains(&kinds.len()) {
+            return Err(format!("there must be from {least} to {} cell kinds", Self::LIMIT));
+        }
+        kinds.sort_by_key(|(_, kind)| kind.id);
+        for (place, (name, kind)) in kinds.iter().enumerate() {
+            if usize::from(kind.id.0) != place {
+                return Err(format!(
+                    "cell kind `{name}` has id {}, but ids must run from 0 with no gap or repeat, \
+                     and the next is {place}",
+                    kind.id.0
+                ));
+            }
+            if !kind.symbol.is_ascii_graphic() {
+                return Err(format!("cell kind `{name}` needs a visible ASCII symbol"));
+            }
+            if let Some((twin, _)) = kinds[..place].iter().find(|(_, k)| k.symbol == kind.symbol) {
+                return Err(format!("cell kinds `{twin}` and `{name}` have the same symbol"));
+            }
+        }
+        Ok(Self(kinds))
+    }
+}
+
+impl From<CellKinds> for BTreeMap<String, CellKind> {
+    fn from(kinds: CellKinds) -> Self {
+        kinds.0.into_iter().collect()
+    }
+}
