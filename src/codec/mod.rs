@@ -2,6 +2,7 @@
 //!
 //! This is the only module that names bincode, which is for the wire between identical builds.
 
+pub mod home;
 mod shared;
 pub mod text;
 
