@@ -17,4 +17,15 @@ pub mod map;
 #[deny(clippy::disallowed_types, clippy::float_arithmetic)]
 pub mod path;
 
+#[deny(clippy::disallowed_types, clippy::float_arithmetic)]
+pub mod sim;
+
+#[deny(clippy::disallowed_types, clippy::float_arithmetic)]
+pub mod ai;
+
+#[deny(clippy::disallowed_types, clippy::float_arithmetic)]
+pub mod setup;
+
+pub mod driver;
+
 pub mod cli;

@@ -5,8 +5,11 @@ use serde::Serialize;
 use std::io::Write;
 use std::process::ExitCode;
 
-/// A command's result: any error is shown to the user as it is.
-type Done = Result<(), Box<dyn std::error::Error + Send + Sync>>;
+/// Any error; it is shown to the user as it is.
+type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+/// A command's result.
+type Done = Result<(), Failure>;
 
 /// A real-time strategy game. With no command, opens the menu.
 #[derive(Parser)]

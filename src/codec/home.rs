@@ -15,5 +15,7 @@ pub fn data() -> Option<PathBuf> {
 
 fn folder(pick: fn(&ProjectDirs) -> &Path) -> Option<PathBuf> {
     let replaced = std::env::var_os("REDLAMP_HOME").filter(|home| !home.is_empty());
-    replaced.map(PathBuf::from).or_else(|| Some(pick(&ProjectDirs::from("", "", "redlamp")?).into()))
+    replaced
+        .map(PathBuf::from)
+        .or_else(|| Some(pick(&ProjectDirs::from("", "", "redlamp")?).into()))
 }

@@ -57,6 +57,13 @@ pub struct CellKind {
     pub elevated: bool,
 }
 
+impl CellKind {
+    /// Whether a hit with this penetration takes hit points off it. Armour is a threshold.
+    pub fn is_harmed_by(&self, penetration: u16) -> bool {
+        self.hit_points > 0 && penetration >= self.armour
+    }
+}
+
 /// Every cell kind of a rulebook.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "BTreeMap<String, CellKind>", into = "BTreeMap<String, CellKind>")]

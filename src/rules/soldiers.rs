@@ -190,9 +190,15 @@ pub struct MissileWeapon {
     /// How far a shot may stray, as a share of its distance.
     #[serde(deserialize_with = "up_to::<_, 1>")]
     pub scatter: Fx,
+    /// Skill against missile defence. No shield stops a missile with a blast.
+    #[serde(deserialize_with = "up_to::<_, 100>")]
+    pub attack: Fx,
     /// Everything within this many metres is hit; with 0, only the one it lands on.
     #[serde(deserialize_with = "up_to::<_, 8>")]
     pub blast: Fx,
+    /// The share of its damage that soldiers in the blast take.
+    #[serde(deserialize_with = "up_to::<_, 1>")]
+    pub splash: Fx,
     /// Whether it flies over walls.
     pub lobbed: bool,
 }

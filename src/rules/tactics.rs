@@ -44,6 +44,9 @@ pub struct Melee {
     /// How far damage strays from its mean, as a share of it.
     #[serde(deserialize_with = "up_to::<_, 1>")]
     pub luck: Fx,
+    /// Multiplies the weight of one who stands in a rider's way.
+    #[serde(deserialize_with = "up_to::<_, 10>")]
+    pub footing: Fx,
     /// Seconds that a soldier lies after being ridden down.
     #[serde(deserialize_with = "positive::<_, 10>")]
     pub knocked_down: Fx,

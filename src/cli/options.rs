@@ -1,0 +1,94 @@
+//! The options that describe a match, which several commands share.
+
+use super::Failure;
+use crate::codec::{Shared, text};
+use crate::map::Sector;
+use crate::rules::{Rulebook, SEAT_LIMIT, Team};
+use crate::setup::{Plan, Player};
+use clap::{Args, ValueEnum, value_parser};
+use std::path::Path;
+
+/// The largest rulebook file, in MiB.
+const RULEBOOK_LIMIT: u64 = 1;
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Mode {
+    /// Ready armies meet in the field
+    Battle,
+    #[value(hide = true)]
+    Siege,
+    #[value(hide = true)]
+    Conquest,
+    #[value(hide = true)]
+    Arena,
+}
+
+/// What is played, where, and by whom.
+#[derive(Args, Clone)]
+pub struct MatchOptions {
+    /// The kind of match
+    #[arg(long, value_enum, ignore_case = true, default_value = "battle")]
+    mode: Mode,
+    /// A shipped map, a map file, or a generated sector
+    #[arg(long, value_name = "NAME|FILE|sector:NUMBER")]
+    map: Option<String>,
+    /// The side of a generated sector
+    #[arg(long, value_name = "CELLS")]
+    size: Option<u16>,
+    /// Who plays each seat: human, open, ai:easy, ai:normal, ai:hard or ai:rush
+    #[arg(long, value_name = "SEAT,SEAT,...", value_delimiter = ',')]
+    players: Vec<Player>,
+    /// The same seed gives the same luck
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// The rulebook
+    #[arg(long, value_name = "standard|classic|FILE", default_value = "standard")]
+    rules: String,
+    /// What each army may cost, in tonnes
+    #[arg(long, value_name = "N", default_value_t = Plan::BUDGET)]
+    budget: u32,
+    /// Each seat's team [default: everyone for themselves]
+    #[arg(long, value_name = "1,1,2,2", value_delimiter = ',', value_parser = value_parser!(u8).range(1..=i64::from(SEAT_LIMIT)))]
+    teams: Vec<u8>,
+    /// Minutes at normal speed after which the match is drawn
+    #[arg(long, value_name = "MINUTES", default_value_t = Plan::MINUTES, value_parser = value_parser!(u32).range(1..=100_000))]
+    time_limit: u32,
+    #[arg(long, hide = true)]
+    council: bool,
+}
+
+/// A shipped rulebook by name, or a player's from a file.
+pub fn rulebook(name: &str) -> Result<Shared<Rulebook>, text::FileError> {
+    Rulebook::named(name).map_or_else(|| Rulebook::parse(name, &text::read(Path::new(name), RULEBOOK_LIMIT)?), Ok)
+}
+
+impl MatchOptions {
+    /// The players that were named, or else the command's usual ones.
+    pub fn players(&self, usual: &[Player]) -> Vec<Player> {
+        if self.players.is_empty() { usual } else { &self.players }.to_vec()
+    }
+
+    /// Reads the map and rulebook. `usual` plays if no players were named.
+    pub fn plan(&self, usual: &[Player]) -> Result<Plan, Failure> {
+        self.plan_for(self.players(usual))
+    }
+
+    /// The same for these players, whoever was named.
+    pub fn plan_for(&self, players: Vec<Player>) -> Result<Plan, Failure> {
+        if self.mode != Mode::Battle || self.council {
+            return Err("this release plays only `--mode battle`, with no council".into());
+        }
+        let seats = players.len().clamp(2, SEAT_LIMIT.into()) as u8;
+        let rules = rulebook(&self.rules)?;
+        // With no map named, a size or a crowd that the usual one cannot hold gets a generated sector.
+        let usual = if self.size.is_some() || seats > 2 { "sector:1" } else { Sector::DEFAULT };
+        let sector = Sector::open(self.map.as_deref().unwrap_or(usual), self.size, seats, &rules)?;
+        Ok(Plan {
+            teams: self.teams.iter().map(|team| Team(team - 1)).collect(),
+            seed: self.seed,
+            budget: self.budget,
+            time_limit: self.time_limit * Plan::MINUTE,
+            ..Plan::new(sector, rules, players)
+        })
+    }
+}

@@ -1,0 +1,165 @@
+//! Starting positions: turns the options of a match into a [`World`].
+
+mod army;
+mod scenario;
+
+pub use scenario::Scenario;
+
+use crate::ai::Level;
+use crate::codec::Shared;
+use crate::map::{Ground, Sector};
+use crate::math::{Fx, fx};
+use crate::rules::{NORMAL_SPEED, People, Rulebook, SEAT_LIMIT, Team};
+use crate::sim::{Refusal, Seat, Side, World};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::str::FromStr;
+
+/// Who plays a seat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Player {
+    /// The person at this machine.
+    Human,
+    /// Whoever joins.
+    Open,
+    /// The computer.
+    Computer(Level),
+}
+
+impl fmt::Display for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Human => f.pad("human"),
+            Self::Open => f.pad("open"),
+            Self::Computer(level) => f.pad(&format!("ai:{}", level.name())),
+        }
+    }
+}
+
+impl FromStr for Player {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let all = || [Self::Human, Self::Open].into_iter().chain(Level::ALL.map(Self::Computer));
+        all().find(|player| player.to_string().eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
+            let names: Vec<_> = all().map(|player| player.to_string()).collect();
+            format!("a seat is one of {}", names.join(", "))
+        })
+    }
+}
+
+/// Why a match cannot be set up.
+#[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "each is described by its message")]
+pub enum SetupError {
+    #[error("a battle takes 2 to {SEAT_LIMIT} players, not {0}")]
+    Seats(usize),
+    #[error("the map {name} has starts for {starts} players, not {seats}")]
+    Starts { name: String, starts: usize, seats: usize },
+    #[error("start {seat} of the map {name} has no open ground to put an army on")]
+    Blocked { name: String, seat: usize },
+    #[error("there are {seats} players but {teams} team numbers; give one for each player")]
+    Teams { seats: usize, teams: usize },
+    #[error("teams are numbered 1 to {SEAT_LIMIT}, and a battle takes at least two")]
+    OneTeam,
+    #[error("the budget must be from {least} to {most} t", most = Plan::BUDGET_LIMIT)]
+    Budget { least: u32 },
+    #[error("the armies cannot be mustered: {0}")]
+    Muster(#[from] Refusal),
+}
+
+/// The options of a battle.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// Where it is fought. Its map must have been read with `rules`.
+    pub sector: Sector,
+    /// The figures that it is played by.
+    pub rules: Shared<Rulebook>,
+    /// Who plays each seat.
+    pub players: Vec<Player>,
+    /// Each seat's team; if empty, everyone fights for themselves.
+    pub teams: Vec<Team>,
+    /// The same seed and orders give the same battle.
+    pub seed: u64,
+    /// What each army may cost, in tonnes of resource.
+    pub budget: u32,
+    /// Ticks of fighting after which it is drawn.
+    pub time_limit: u32,
+}
+
+impl Plan {
+    /// The usual budget: about a dozen squads.
+    pub const BUDGET: u32 = 2600;
+    /// The largest budget: some 40,000 soldiers a seat.
+    pub const BUDGET_LIMIT: u32 = 250_000;
+    /// Ticks in a real minute at normal speed.
+    pub const MINUTE: u32 = 60 * NORMAL_SPEED;
+    /// The usual time limit, in such minutes.
+    pub const MINUTES: u32 = 20;
+
+    /// A battle with the usual options.
+    pub fn new(sector: Sector, rules: Shared<Rulebook>, players: Vec<Player>) -> Self {
+        let time_limit = Self::MINUTES * Self::MINUTE;
+        Self {
+            sector,
+            rules,
+            players,
+            teams: Vec::new(),
+            seed: 1,
+            budget: Self::BUDGET,
+            time_limit,
+        }
+    }
+
+    /// The world in its placement phase, with every army picked and placed.
+    pub fn build(&self) -> Result<World, SetupError> {
+        let least = army::cheapest(&self.rules);
+        if !(least..=Self::BUDGET_LIMIT).contains(&self.budget) {
+            return Err(SetupError::Budget { least });
+        }
+        let mut world =
+            World::new(&self.sector, self.rules.clone(), self.sides()?, self.seed, self.time_limit);
+        let squads = army::pick(&self.rules, People::default(), self.budget);
+        for seat in 0..self.players.len() {
+            army::deploy(&mut world, Seat(seat as u8), &squads)?;
+        }
+        world.warm_caches();
+        Ok(world)
+    }
+
+    fn sides(&self) -> Result<Vec<Side>, SetupError> {
+        let (seats, name) = (self.players.len(), || self.sector.name.clone());
+        if !(2..=SEAT_LIMIT.into()).contains(&seats) {
+            return Err(SetupError::Seats(seats));
+        }
+        let starts = self.sector.starts.get(..seats);
+        let starts = starts.ok_or_else(|| SetupError::Starts {
+            name: name(),
+            starts: self.sector.starts.len(),
+            seats,
+        })?;
+        let teams = match self.teams.len() {
+            0 => (0..seats as u8).map(Team).collect(),
+            teams if teams == seats => self.teams.clone(),
+            teams => return Err(SetupError::Teams { seats, teams }),
+        };
+        if teams.iter().all(|&team| team == teams[0])
+            || teams.iter().any(|team| team.0 >= SEAT_LIMIT)
+        {
+            return Err(SetupError::OneTeam);
+        }
+        let side = |(seat, (&start, &team)): (usize, (&crate::map::Start, &Team))| {
+            if !Ground::new(&self.sector.map, team).is_open(start.at) {
+                return Err(SetupError::Blocked { name: name(), seat: seat + 1 });
+            }
+            // Room for the army, but never so much that enemies' zones meet.
+            let enemies = starts.iter().zip(&teams).filter(|(_, other)| **other != team);
+            let apart =
+                enemies.map(|(other, _)| other.at.centre().distance(start.at.centre())).min();
+            let zone = fx((self.budget.isqrt() as i32 * 6 / 5).max(60))
+                .min(apart.unwrap_or(Fx::MAX) * 2 / 5);
+            Ok(Side::new(team, People::default(), start, zone.max(fx(4)), self.budget))
+        };
+        starts.iter().zip(&teams).enumerate().map(side).collect()
+    }
+}

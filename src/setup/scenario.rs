@@ -1,0 +1,340 @@
+//! A small battle written as a few lines of text: for tests, benchmarks and watching.
+//! docs/scenarios.md describes the lines.
+
+use crate::codec::{Shared, text::FileError};
+use crate::map::{Cell, CellPos, Map, Region, Sector, Start};
+use crate::math::{Angle, Fx, Rng, Vec2, fx};
+use crate::rules::{CellKindId, People, Rulebook, SEAT_LIMIT, Team};
+use crate::sim::{Aggression, Command, Company, Formation, Goal, LAST_TICK, Order, Post};
+use crate::sim::{Seat, Side, SquadId, World};
+use std::collections::BTreeMap;
+use std::str::FromStr;
+
+/// The longest side of a scenario's map, in cells.
+const SIDE_LIMIT: i32 = 2048;
+
+/// The most squads in a scenario.
+const SQUADS_LIMIT: usize = 6000;
+
+/// Keeps a point within the largest map.
+fn clamp(at: Vec2) -> Vec2 {
+    Vec2::new(at.x.min(fx(SIDE_LIMIT)), at.y.min(fx(SIDE_LIMIT)))
+}
+
+/// A world that is ready to fight, and what happens to it when.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    world: World,
+    names: BTreeMap<String, Vec<SquadId>>,
+    cues: BTreeMap<u32, Vec<Cue>>,
+}
+
+#[derive(Clone, Debug)]
+enum Cue {
+    Order(Seat, Order),
+    Fill(Fill),
+}
+
+/// A rectangle of like cells, from corner to corner inclusive.
+#[derive(Clone, Copy, Debug)]
+struct Fill(CellPos, CellPos, Cell);
+
+impl Fill {
+    fn cells(self) -> impl Iterator<Item = CellPos> {
+        let Self(from, to, _) = self;
+        (from.y..=to.y).flat_map(move |y| (from.x..=to.x).map(move |x| CellPos::new(x, y)))
+    }
+}
+
+/// The words of a line that are still to be read.
+struct Words<'text>(std::iter::Peekable<std::str::SplitWhitespace<'text>>);
+
+type Read<T> = Result<T, String>;
+
+impl<'text> Words<'text> {
+    fn word(&mut self, what: &str) -> Read<&'text str> {
+        self.0.next().ok_or_else(|| format!("{what} is missing"))
+    }
+
+    /// Whether the next word is this one, which is then passed over.
+    fn has(&mut self, word: &str) -> bool {
+        self.0.next_if_eq(&word).is_some()
+    }
+
+    fn number<T: FromStr + PartialOrd + std::fmt::Display>(
+        &mut self,
+        what: &str,
+        least: T,
+        most: T,
+    ) -> Read<T> {
+        let word = self.word(what)?;
+        let number = word.parse().ok().filter(|number| *number >= least && *number <= most);
+        number
+            .ok_or_else(|| format!("{what} must be a number from {least} to {most}, not `{word}`"))
+    }
+
+    fn point(&mut self) -> Read<Vec2> {
+        let word = self.word("a point such as 10,20")?;
+        let part =
+            |text: &str| text.parse::<Fx>().ok().filter(|part| (0..=SIDE_LIMIT).contains(part));
+        let point = word.split_once(',').and_then(|(x, y)| Some(Vec2::new(part(x)?, part(y)?)));
+        point.ok_or_else(|| format!("`{word}` is not a point such as 10,20"))
+    }
+
+    fn goal(&mut self) -> Read<Goal> {
+        let first = self.point()?;
+        Ok(if self.has("to") { Goal::Line(first, self.point()?) } else { Goal::Point(first) })
+    }
+
+    /// One of some values, by the lower-case form of its name.
+    fn choice<T: Copy + std::fmt::Debug>(&mut self, what: &str, all: &[T]) -> Read<T> {
+        let word = self.word(what)?;
+        let found = all.iter().find(|value| format!("{value:?}").eq_ignore_ascii_case(word));
+        found.copied().ok_or_else(|| format!("`{word}` is not {what}"))
+    }
+
+    fn seat(&mut self) -> Read<Seat> {
+        self.number("the seat", 0, SEAT_LIMIT - 1).map(Seat)
+    }
+
+    fn fill(&mut self, rules: &Rulebook) -> Read<Fill> {
+        let name = self.word("a cell kind")?;
+        let mut cell = Cell::of(
+            rules.cells.named(name).ok_or_else(|| format!("`{name}` is not a cell kind"))?,
+        );
+        let from = CellPos::of(self.point()?);
+        let to = if self.has("to") { CellPos::of(self.point()?) } else { from };
+        if self.has("owner") {
+            cell.detail.owner = Some(Team(self.seat()?.0));
+        }
+        let corner =
+            |pick: fn(i32, i32) -> i32| CellPos::new(pick(from.x, to.x), pick(from.y, to.y));
+        Ok(Fill(corner(i32::min), corner(i32::max), cell))
+    }
+}
+
+/// A scenario as far as it has been read.
+struct Draft<'rules> {
+    rules: &'rules Shared<Rulebook>,
+    size: (u16, u16),
+    fills: Vec<Fill>,
+    /// Metres by which the seed may shift each squad.
+    jitter: Fx,
+    /// Each with its line.
+    squads: Vec<(u32, Seat, Vec<Company>, Post)>,
+    names: BTreeMap<String, Vec<SquadId>>,
+    /// Given before the battle, so that squads start in them.
+    formations: Vec<(Seat, Order)>,
+    cues: BTreeMap<u32, Vec<Cue>>,
+}
+
+impl Scenario {
+    /// Reads a scenario. The seed picks its luck, and its arrangement if it has `jitter`.
+    pub fn parse(
+        file: &str,
+        text: &str,
+        rules: &Shared<Rulebook>,
+        seed: u64,
+    ) -> Result<Self, FileError> {
+        let mut draft = Draft {
+            rules,
+            size: (128, 128),
+            fills: Vec::new(),
+            jitter: Fx::ZERO,
+            squads: Vec::new(),
+            names: BTreeMap::new(),
+            formations: Vec::new(),
+            cues: BTreeMap::new(),
+        };
+        for (line, number) in text.to_lowercase().lines().zip(1..) {
+            let mut words =
+                Words(line.split('#').next().unwrap_or_default().split_whitespace().peekable());
+            draft.read(&mut words, number).map_err(|cause| FileError::at(file, number, cause))?;
+            if let Some(word) = words.0.next() {
+                return Err(FileError::at(file, number, format!("`{word}` was not expected")));
+            }
+        }
+        let world = draft.build(file, seed)?;
+        Ok(Self { world, names: draft.names, cues: draft.cues })
+    }
+
+    /// The world at tick 0, with the battle begun.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The squads that were given a name.
+    pub fn squads(&self, name: &str) -> &[SquadId] {
+        self.names.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The tick of the last thing that it makes happen.
+    pub fn last_cue(&self) -> u32 {
+        self.cues.keys().next_back().copied().unwrap_or(0)
+    }
+
+    /// Changes the cells that are due to change at the world's tick, and gives that tick's orders.
+    pub fn cue(&self, world: &mut World) -> Vec<(Seat, Order)> {
+        let mut orders = Vec::new();
+        for cue in self.cues.get(&world.tick()).into_iter().flatten() {
+            match cue {
+                Cue::Order(seat, order) => orders.push((*seat, order.clone())),
+                Cue::Fill(fill) => fill.cells().for_each(|at| world.set_cell(at, fill.2)),
+            }
+        }
+        orders
+    }
+}
+
+impl Draft<'_> {
+    fn read(&mut self, words: &mut Words, line: u32) -> Read<()> {
+        match words.0.next() {
+            None => {}
+            Some("version") => match words.number("the version", 1, u32::MAX)? {
+                1 => {}
+                newer => return Err(format!("version {newer} needs a newer release of Redlamp")),
+            },
+            Some("map") => {
+                let mut side = |what| words.number(what, 1, SIDE_LIMIT as u16);
+                self.size = (side("the width")?, side("the height")?);
+            }
+            Some("jitter") => self.jitter = words.number("the jitter", Fx::ZERO, fx(100))?,
+            Some("fill") => self.fills.push(words.fill(self.rules)?),
+            Some("squad") => self.read_squad(words, line)?,
+            Some("at") => {
+                let tick = words.number("the tick", 0, LAST_TICK)?;
+                let cue = if words.has("fill") {
+                    Cue::Fill(words.fill(self.rules)?)
+                } else {
+                    self.read_order(words)?
+                };
+                self.cues.entry(tick).or_default().push(cue);
+            }
+            Some(word) => {
+                return Err(format!(
+                    "a line begins with version, map, jitter, fill, squad or at, not `{word}`"
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn read_squad(&mut self, words: &mut Words, line: u32) -> Read<()> {
+        let name = words.word("the squad's name")?;
+        let seat =
+            if words.has("seat") { words.seat()? } else { return Err("`seat` is missing".into()) };
+        let mut companies = Vec::new();
+        while !words.has("at") {
+            let (count, kind) = (
+                words.number("the number of soldiers, or `at`,", 1, u16::MAX)?,
+                words.word("a soldier kind")?,
+            );
+            let kind = self
+                .rules
+                .soldiers
+                .named(kind)
+                .ok_or_else(|| format!("`{kind}` is not a soldier kind"))?;
+            companies.push(Company { kind, count });
+        }
+        let at = words.point()?;
+        let facing = if words.has("facing") { words.number("the facing", -360, 360)? } else { 0 };
+        let files = if words.has("files") { words.number("the files", 1, 200)? } else { 0 };
+        let formation = words.has("in").then(|| words.choice("a formation", &Formation::ALL));
+        let (formation, mut places) = (formation.transpose()?, vec![at]);
+        while words.has("times") {
+            let times = words.number("the number of copies", 1, SQUADS_LIMIT)?;
+            let by =
+                if words.has("by") { words.point()? } else { return Err("`by` is missing".into()) };
+            let copies = places.iter().flat_map(|&at| {
+                std::iter::successors(Some(at), move |&at| Some(clamp(at + by))).take(times)
+            });
+            places = copies.take(SQUADS_LIMIT + 1).collect();
+        }
+        if self.squads.len() + places.len() > SQUADS_LIMIT {
+            return Err(format!("a scenario has at most {SQUADS_LIMIT} squads"));
+        }
+        let first = self.squads.iter().filter(|squad| squad.1 == seat).count() as u16;
+        let ids: Vec<_> =
+            (first..).take(places.len()).map(|number| SquadId { seat, number }).collect();
+        for at in places {
+            self.squads.push((
+                line,
+                seat,
+                companies.clone(),
+                Post { at, facing: Angle::degrees(facing), files },
+            ));
+        }
+        self.names.entry(name.into()).or_default().extend(&ids);
+        let orders = formation.into_iter().flat_map(|formation| {
+            ids.iter().map(move |&id| Order::SetFormation { squads: vec![id], formation })
+        });
+        self.formations.extend(orders.map(|order| (seat, order)));
+        Ok(())
+    }
+
+    fn read_order(&self, words: &mut Words) -> Read<Cue> {
+        let named = |words: &mut Words| {
+            let name = words.word("a squad's name")?;
+            self.names.get(name).cloned().ok_or_else(|| format!("no squad above is named `{name}`"))
+        };
+        let (squads, queue) = (named(words)?, words.has("then"));
+        let seat = squads[0].seat;
+        let command = match words.word("an order")? {
+            "move" => Command::Move(words.goal()?),
+            "attack-move" => Command::AttackMove(words.goal()?),
+            "attack-area" => Command::AttackArea(words.point()?),
+            "patrol" => Command::Patrol(words.point()?),
+            "attack" => Command::Attack(named(words)?[0]),
+            "guard" => Command::Guard(named(words)?[0]),
+            "breach" => Command::Breach(CellPos::of(words.point()?)),
+            "hold" => Command::Hold,
+            "stop" => Command::Stop,
+            "formation" => {
+                let formation = words.choice("a formation", &Formation::ALL)?;
+                return Ok(Cue::Order(seat, Order::SetFormation { squads, formation }));
+            }
+            "aggression" => {
+                let aggression = words.choice("an aggression level", &Aggression::ALL)?;
+                return Ok(Cue::Order(seat, Order::SetAggression { squads, aggression }));
+            }
+            word => return Err(format!("`{word}` is not an order")),
+        };
+        Ok(Cue::Order(seat, Order::Command { squads, command, queue }))
+    }
+
+    fn build(&self, file: &str, seed: u64) -> Result<World, FileError> {
+        let ((width, height), kinds) = (self.size, self.rules.cells.clone());
+        let map = Map::drawn(width, height, kinds, |at| {
+            let holds = |Fill(from, to, _): &&Fill| {
+                (from.x..=to.x).contains(&at.x) && (from.y..=to.y).contains(&at.y)
+            };
+            self.fills.iter().rfind(holds).map_or(Cell::of(CellKindId::GRASS), |fill| fill.2)
+        });
+        let seats = self.squads.iter().map(|squad| squad.1.0 + 1).max();
+        let seats = seats.ok_or_else(|| FileError::new(file, "a scenario needs a squad"))?;
+        let side = |seat: u8| {
+            let first = self
+                .squads
+                .iter()
+                .find(|squad| squad.1.0 == seat)
+                .map_or(Post::default(), |squad| squad.3);
+            let start = Start { at: CellPos::of(map.clamp(first.at)), facing: first.facing };
+            Side::new(Team(seat), People::default(), start, Fx::ZERO, u32::MAX)
+        };
+        let sides = (0..seats).map(side).collect();
+        let sector =
+            Sector { name: "Scenario".into(), region: Region::Temperate, map, starts: Vec::new() };
+        let (mut world, mut rng) =
+            (World::new(&sector, self.rules.clone(), sides, seed, LAST_TICK), Rng::new(seed));
+        for (line, seat, companies, post) in &self.squads {
+            let at = post.at + Vec2::new(rng.spread(self.jitter), rng.spread(self.jitter));
+            world
+                .enlist(*seat, companies, Post { at, ..*post })
+                .map_err(|why| FileError::at(file, *line, why))?;
+        }
+        world.apply(&self.formations);
+        world.apply(&(0..seats).map(|seat| (Seat(seat), Order::Ready)).collect::<Vec<_>>());
+        world.warm_caches();
+        Ok(world)
+    }
+}

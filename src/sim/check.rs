@@ -1,0 +1,186 @@
+//! Checks a world that came from a peer. Nobody vouches for it, so everything that the simulation
+//! takes for granted is tested here: that indices point at something, and that numbers are small
+//! enough not to overflow.
+
+use super::obey::QUEUE_LIMIT;
+use super::squads::{Build, EXTENT_LIMIT, NOBODY, Squad, Traveller};
+use super::{Action, Choice, Company, LAST_TICK, Phase, SOLDIER_LIMIT, Task, Timer, World};
+use crate::map::CellPos;
+use crate::math::{Fx, Vec2, fx};
+use crate::rules::{SEAT_LIMIT, SQUAD_LIMIT};
+
+type Checked = Result<(), &'static str>;
+
+fn ensure(holds: bool, fault: &'static str) -> Checked {
+    if holds { Ok(()) } else { Err(fault) }
+}
+
+fn up_to(value: Fx, most: i32) -> bool {
+    (Fx::ZERO..=fx(most)).contains(&value)
+}
+
+impl World {
+    /// Says what is wrong with a world, if playing on from it might panic.
+    pub fn validate(&self) -> Checked {
+        self.map.validate()?;
+        ensure(
+            self.map.kinds().digest() == self.rules.cells.digest(),
+            "the map has another rulebook",
+        )?;
+        let began = if let Phase::Fighting { since } = self.phase { since } else { 0 };
+        ensure(began <= self.tick && self.tick <= LAST_TICK, "the clock is wrong")?;
+        self.check_sides()?;
+        self.check_soldiers()?;
+        let mut next = 0;
+        for (squad, index) in self.squads.iter().zip(0..) {
+            ensure(
+                squad.soldiers().start == next && squad.soldiers().end <= self.soldiers.len(),
+                "squads overlap",
+            )?;
+            next = squad.soldiers().end;
+            self.check_members(squad, index)?;
+            self.check_plans(squad)?;
+        }
+        ensure(next == self.soldiers.len(), "a soldier has no squad")?;
+        self.check_pending()
+    }
+
+    fn on_map(&self, at: Vec2) -> bool {
+        self.map.contains(CellPos::of(at))
+    }
+
+    fn is_squad(&self, index: u32) -> bool {
+        (index as usize) < self.squads.len()
+    }
+
+    fn check_sides(&self) -> Checked {
+        let seats = usize::from(SEAT_LIMIT);
+        ensure(
+            (1..=seats).contains(&self.sides.len()) && self.explored.len() == seats,
+            "the seats are wrong",
+        )?;
+        for (side, seat) in self.sides.iter().zip(0..) {
+            let sound = side.team.0 < SEAT_LIMIT
+                && self.map.contains(side.start.at)
+                && up_to(side.zone, 2000);
+            ensure(sound, "a side is out of range")?;
+            let listed = side.roll.iter().enumerate().all(|(number, index)| {
+                let named = |squad: &Squad| {
+                    (squad.id.seat.0, usize::from(squad.id.number), squad.team)
+                        == (seat, number, side.team)
+                };
+                index.is_none_or(|index| self.squads.get(index as usize).is_some_and(named))
+            });
+            ensure(listed, "a side lists a squad that is not its own")?;
+        }
+        Ok(())
+    }
+
+    fn check_soldiers(&self) -> Checked {
+        let all = &self.soldiers;
+        ensure(all.is_even() && all.len() <= SOLDIER_LIMIT, "the soldiers' columns are uneven")?;
+        let placing = self.phase == Phase::Placement;
+        let someone = |index: u32| index == NOBODY || (!placing && (index as usize) < all.len());
+        let sound = (0..all.len()).all(|i| {
+            let (deed, dead) = (all.deed[i], all.health[i] == Fx::ZERO);
+            self.rules
+                .soldiers
+                .get(all.kind[i])
+                .is_some_and(|kind| (Fx::ZERO..=kind.health).contains(&all.health[i]))
+                && self.on_map(all.at[i])
+                && all.via[i].is_none_or(|via| self.on_map(via))
+                && someone(all.target[i])
+                && (deed.action != Action::Swing || someone(deed.victim))
+                && dead == (deed.action == Action::Dead)
+                && (!dead || (deed.until == u32::MAX && !placing))
+                && all.slot[i].side.unsigned_abs() <= SQUAD_LIMIT
+                && up_to(all.pace[i], 2)
+        });
+        ensure(sound, "a soldier is out of range")
+    }
+
+    fn check_members(&self, squad: &Squad, index: u32) -> Checked {
+        let all = &self.soldiers;
+        ensure((1..=SQUAD_LIMIT).contains(&squad.count), "a squad has the wrong size")?;
+        let runs = all.kind[squad.soldiers()].chunk_by(|a, b| a == b);
+        let companies: Vec<_> =
+            runs.map(|run| Company { kind: run[0], count: run.len() as u16 }).collect();
+        let sound = self.index_of(squad.id) == Some(index)
+            && all.squad[squad.soldiers()].iter().all(|&own| own == index)
+            && all.living(squad.soldiers()).count() == usize::from(squad.alive)
+            && squad.build == Build::of(&companies, &self.rules)
+            && squad.cost == companies.iter().map(|company| company.cost(&self.rules)).sum::<u32>()
+            && squad.strength <= squad.cost
+            && squad.engaged <= squad.count
+            && self.on_map(squad.centre)
+            && (Fx::ZERO..=EXTENT_LIMIT).contains(&squad.extent)
+            && [squad.drift.x, squad.drift.y].iter().all(|part| up_to(part.saturating_abs(), 2))
+            && up_to(squad.lag, 10)
+            && up_to(squad.footing, 2);
+        ensure(sound, "a squad does not match its soldiers")
+    }
+
+    fn check_plans(&self, squad: &Squad) -> Checked {
+        let (way, ranks) = (&squad.way, &squad.ranks);
+        let tasks = || squad.queue.iter().chain([&squad.task]);
+        let cells = tasks()
+            .filter_map(|task| if let Task::Breach(cell) = task { Some(*cell) } else { None });
+        let backs = tasks().filter_map(|task| {
+            if let Task::Patrol { back, .. } = task { Some(*back) } else { None }
+        });
+        let chosen = squad
+            .choice
+            .and_then(|(choice, _)| if let Choice::Stand(at) = choice { Some(at) } else { None });
+        let crumbs = || ranks.trail.iter().chain([&ranks.head]);
+        let mut points = (squad.posts().chain(backs).chain([squad.home]).map(|post| post.at))
+            .chain(crumbs().map(|crumb| crumb.at))
+            .chain(way.waypoints.iter().copied().chain(way.goal).chain([way.from]).chain(chosen));
+        let room = |value: Fx| up_to(value.saturating_abs(), 2000);
+        let sound = squad.queue.len() <= QUEUE_LIMIT
+            && points.all(|at| self.on_map(at))
+            && cells.chain(squad.wall).all(|cell| self.map.contains(cell))
+            && squad
+                .foe
+                .into_iter()
+                .chain(way.behind)
+                .all(|other| self.is_squad(other) && self.phase != Phase::Placement)
+            && crumbs().all(|crumb| {
+                room(crumb.low) && room(crumb.high) && crumb.low <= crumb.high && crumb.files > 0
+            })
+            && ranks.pitch == squad.pitch(&self.rules)
+            && (1..=SQUAD_LIMIT).contains(&ranks.files)
+            && ranks.manned >= squad.alive;
+        ensure(sound, "a squad's plans are out of range")
+    }
+
+    fn check_pending(&self) -> Checked {
+        let (planner, is_soldier) =
+            (&self.planner, |index: u32| (index as usize) < self.soldiers.len());
+        let missiles = self.missiles.iter().all(|missile| {
+            self.rules.soldiers.get(missile.kind).is_some()
+                && [missile.from, missile.to].iter().all(|&at| self.on_map(at))
+                && missile.squads.iter().all(|&squad| self.is_squad(squad))
+                && missile.launched < missile.lands
+        });
+        let timers = self
+            .timers
+            .iter()
+            .all(|timer| !matches!(*timer, Timer::Think(squad) if !self.is_squad(squad)));
+        let searches = planner.squads.iter().all(|&squad| self.is_squad(squad))
+            && planner.soldiers.iter().all(|&soldier| is_soldier(soldier))
+            && planner.detours.values().flatten().all(|&at| self.on_map(at))
+            && planner.current.as_ref().is_none_or(|(who, _)| match *who {
+                Traveller::Squad(squad) => self.is_squad(squad),
+                Traveller::Soldier(soldier) => is_soldier(soldier),
+            });
+        ensure(missiles && timers && searches, "something pending refers to nothing")?;
+        // Dismissing a squad before the battle renumbers the rest, so nothing may refer to them.
+        let idle = self.missiles.iter().next().is_none()
+            && self.timers.iter().next().is_none()
+            && planner.current.is_none()
+            && planner.squads.is_empty()
+            && planner.soldiers.is_empty();
+        ensure(idle || self.phase != Phase::Placement, "something is pending before the battle")?;
+        planner.current.as_ref().map_or(Ok(()), |(_, search)| search.validate(&self.map))
+    }
+}

@@ -1,0 +1,92 @@
+//! What a tick tells the world outside. Nothing in the simulation reads these.
+
+use super::{Seat, SquadId};
+use crate::map::CellPos;
+use crate::math::{Fx, Vec2};
+
+/// Something that happened. [`View::notices`](super::View::notices) says who may know of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// An order was not carried out.
+    Refused {
+        /// Who gave it.
+        seat: Seat,
+        /// Why not.
+        why: Refusal,
+    },
+    /// Every seat is ready, and the battle has begun.
+    Began,
+    /// A squad has no way to its goal, and is going as near as it can.
+    Unreachable(SquadId),
+    /// A squad has finished its last order.
+    Arrived(SquadId),
+    /// A squad that had been left in peace was hit.
+    UnderAttack {
+        /// Who.
+        squad: SquadId,
+        /// Where.
+        at: Vec2,
+    },
+    /// A squad's last soldier fell.
+    SquadLost {
+        /// Who.
+        squad: SquadId,
+        /// Where.
+        at: Vec2,
+    },
+    /// A stone came down, a ram struck a wall or a rider struck a soldier.
+    Impact {
+        /// Where.
+        at: Vec2,
+        /// How far it was felt, in metres.
+        radius: Fx,
+    },
+    /// A cell lost its last hit point.
+    CellBroken(CellPos),
+    /// The match is over.
+    Ended,
+}
+
+/// Why an order was not carried out, in words for the player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "each is described by its message")]
+pub enum Refusal {
+    #[error("That seat is not in the battle")]
+    NotPlaying,
+    #[error("The battle is over")]
+    Over,
+    #[error("The battle has not begun")]
+    NotBegun,
+    #[error("Your army is already placed")]
+    AlreadyPlaced,
+    #[error("That squad is not yours")]
+    NotYours,
+    #[error("No living squad was named")]
+    Nobody,
+    #[error("One order cannot address that many squads")]
+    TooManySquads,
+    #[error("No more orders can be queued")]
+    QueueFull,
+    #[error("No such enemy is in sight")]
+    NoEnemy,
+    #[error("Only another friendly squad can be guarded")]
+    NoFriend,
+    #[error("Nothing there can be broken")]
+    Unbreakable,
+    #[error("These weapons cannot pierce it: bring a ram or a catapult")]
+    TooWeak,
+    #[error("That is outside your placement zone")]
+    OutsideZone,
+    #[error("There is no room there")]
+    NoRoom,
+    #[error("That costs {short} t more than is left")]
+    OverBudget { short: u32 },
+    #[error("A squad has 1 to 200 soldiers of up to 4 known kinds")]
+    BadSquad,
+    #[error("Riders and engines do not share a squad with other kinds")]
+    BadMix,
+    #[error("Your people field no such soldiers")]
+    WrongPeople,
+    #[error("The battle has no room for more soldiers")]
+    TooManySoldiers,
+}

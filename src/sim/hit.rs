@@ -1,0 +1,52 @@
+//! The one thing that every weapon delivers, and what it does to each kind of target.
+
+use super::{Event, World};
+use crate::map::{Cell, CellPos, Detail, Mark};
+use crate::math::{Fx, fx};
+use crate::rules::{CellKindId, Hits, SoldierKind};
+use serde::{Deserialize, Serialize};
+
+/// What a weapon delivers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hit {
+    /// What it is worth against armour.
+    pub penetration: u16,
+    /// In MJ.
+    pub energy: Fx,
+}
+
+impl Hit {
+    /// The most energy that one hit carries, in MJ.
+    pub(super) const MOST: Fx = fx(500);
+
+    /// The hit that takes this much health from a soldier with no armour.
+    pub(super) fn of(damage: Fx, penetration: u16, rules: &Hits) -> Self {
+        Self { penetration, energy: (damage / rules.health_per_mj).min(Self::MOST) }
+    }
+
+    /// The health that it takes from a soldier, after armour has absorbed its share.
+    pub(super) fn wound(self, victim: &SoldierKind, rules: &Hits) -> Fx {
+        let armour = (victim.armour - fx(self.penetration.into())).max(Fx::ZERO);
+        (self.energy * rules.health_per_mj - armour).max(Fx::ZERO)
+    }
+}
+
+impl World {
+    /// Lands a hit on a cell. With no hit points left, the cell becomes empty ground.
+    pub(super) fn strike_cell(&mut self, at: CellPos, hit: Hit, events: &mut Vec<Event>) {
+        let rules = &self.rules;
+        self.map.change(at, |cell| {
+            let kind = &rules.cells[cell.kind];
+            if !kind.is_harmed_by(hit.penetration) {
+                return;
+            }
+            let points = (hit.energy * rules.hits.cell_points_per_mj).round().saturating_to_num();
+            cell.detail.damage = cell.detail.damage.saturating_add(points);
+            if cell.detail.damage >= kind.hit_points {
+                let detail = Detail { mark: Some(Mark::Rubble), ..Detail::default() };
+                *cell = Cell { kind: CellKindId::EARTH, ore: cell.ore, detail };
+                events.push(Event::CellBroken(at));
+            }
+        });
+    }
+}

@@ -1,0 +1,214 @@
+//! The simulation: a pure function from a world and orders to the next world and its events.
+//!
+//! It knows nothing of who gave an order, of real time, or of how anything looks. Everything in
+//! [`World`] is state, saved and hashed by one derived description, unless it is marked as a cache.
+
+mod check;
+mod event;
+mod fog;
+mod grid;
+mod hit;
+mod muster;
+mod obey;
+mod order;
+mod side;
+mod squads;
+mod view;
+mod wheel;
+
+pub use event::{Event, Refusal};
+pub use fog::{FOG_CELL, Sight};
+pub use hit::Hit;
+pub use muster::{Company, SOLDIER_LIMIT};
+pub use order::{Aggression, Command, Formation, Goal, ORDER_SQUAD_LIMIT, Order};
+pub use side::{Outcome, Phase, Seat, Side, SquadId};
+pub use squads::{Action, Choice, Missile, Post, Task, Term, Valued};
+pub use view::{Posting, SoldierView, SquadView, View};
+
+use crate::codec::{self, Shared};
+use crate::map::{Cell, CellPos, Map, Region, Sector};
+use crate::math::{Fx, Rng, UNIT};
+use crate::path::Nav;
+use crate::rules::{Rulebook, TICKS_PER_SECOND};
+use serde::{Deserialize, Serialize};
+use squads::{Field, Planner, Soldiers, Squad};
+use wheel::Wheel;
+
+/// The latest tick that a world may reach; a match that gets there is drawn.
+pub const LAST_TICK: u32 = 1 << 30;
+
+/// The whole state of a match. A clone is a snapshot.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct World {
+    tick: u32,
+    luck: Rng,
+    phase: Phase,
+    /// Ticks of fighting after which the match is drawn.
+    time_limit: u32,
+    rules: Shared<Rulebook>,
+    name: Shared<String>,
+    region: Region,
+    map: Map,
+    sides: Vec<Side>,
+    explored: Vec<fog::Explored>,
+    squads: Vec<Squad>,
+    soldiers: Soldiers,
+    missiles: Wheel<Missile>,
+    timers: Wheel<Timer>,
+    planner: Planner,
+    /// A cache.
+    #[serde(skip)]
+    nav: Nav,
+}
+
+/// Work that is put off until a later tick.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+enum Timer {
+    /// The squad at this index looks about and decides what to do.
+    Think(u32),
+    /// The wreck on this cell has burnt away.
+    Burnt(CellPos),
+}
+
+/// Game seconds as a whole number of ticks, at least one.
+fn ticks(seconds: Fx) -> u32 {
+    ((seconds.to_bits() as u32 * TICKS_PER_SECOND + UNIT as u32 / 2) / UNIT as u32).max(1)
+}
+
+/// A rate for each game second as a rate for each tick.
+fn per_tick(rate: Fx) -> Fx {
+    rate / TICKS_PER_SECOND as i32
+}
+
+impl World {
+    /// A world with no armies yet, in the placement phase. `time_limit` is in ticks of fighting.
+    pub fn new(
+        sector: &Sector,
+        rules: Shared<Rulebook>,
+        sides: Vec<Side>,
+        seed: u64,
+        time_limit: u32,
+    ) -> Self {
+        let mut world = Self {
+            tick: 0,
+            luck: Rng::new(seed).fork(0),
+            phase: Phase::Placement,
+            time_limit,
+            rules,
+            name: Shared::new(sector.name.clone()),
+            region: sector.region,
+            map: sector.map.clone(),
+            sides,
+            explored: vec![fog::Explored::default(); crate::rules::SEAT_LIMIT.into()],
+            squads: Vec::new(),
+            soldiers: Soldiers::default(),
+            missiles: Wheel::default(),
+            timers: Wheel::default(),
+            planner: Planner::default(),
+            nav: Nav::default(),
+        };
+        world.explore_zones();
+        world
+    }
+
+    /// Applies the orders, then plays one tick.
+    pub fn step(&mut self, orders: &[(Seat, Order)]) -> Vec<Event> {
+        let mut events = self.apply(orders);
+        if matches!(self.phase, Phase::Fighting { .. }) {
+            self.fight(&mut events);
+            self.judge(&mut events);
+        }
+        self.tick = (self.tick + 1).min(LAST_TICK);
+        events
+    }
+
+    /// Applies orders with no time passing, as in a pause. The next [`World::step`] gives the
+    /// same world as if it had been handed them first.
+    pub fn apply(&mut self, orders: &[(Seat, Order)]) -> Vec<Event> {
+        let mut events = Vec::new();
+        for (seat, order) in orders {
+            if let Err(why) = self.obey(*seat, order, &mut events) {
+                events.push(Event::Refused { seat: *seat, why });
+            }
+        }
+        events
+    }
+
+    /// The stages of a tick, in their order.
+    fn fight(&mut self, events: &mut Vec<Event>) {
+        let mut field = Field::new(self, events);
+        // Missiles and blows land.
+        self.land_missiles(&mut field);
+        self.land_blows(&mut field);
+        self.suffer(&mut field);
+        // Everyone works out where they want to be.
+        self.plan_routes(&mut field);
+        self.march(&mut field);
+        self.steer(&mut field);
+        // Collisions are resolved.
+        self.jostle(&mut field);
+        self.suffer(&mut field);
+        // Decisions are made for the next tick.
+        for timer in self.timers.take(self.tick) {
+            match timer {
+                Timer::Think(squad) => self.think(squad, &mut field),
+                Timer::Burnt(cell) => self.map.change(cell, |cell| cell.detail.holder = None),
+            }
+        }
+        self.take_aim(&mut field);
+    }
+
+    /// The random numbers of this tick for one purpose.
+    fn dice(&self, purpose: squads::Dice) -> Rng {
+        self.luck.fork(u64::from(self.tick) << 8 | purpose as u64)
+    }
+
+    /// Ticks played so far.
+    pub fn tick(&self) -> u32 {
+        self.tick
+    }
+
+    /// How the match ended, once it has.
+    pub fn outcome(&self) -> Option<Outcome> {
+        match self.phase {
+            Phase::Over(outcome) => Some(outcome),
+            _ => None,
+        }
+    }
+
+    /// Every seat's side, in order of seat.
+    pub fn sides(&self) -> &[Side] {
+        &self.sides
+    }
+
+    /// A hash of all the state.
+    pub fn checksum(&self) -> u64 {
+        codec::checksum(self)
+    }
+
+    /// What one seat knows.
+    pub fn view(&self, seat: Seat) -> View<'_> {
+        View::new(self, Some(seat))
+    }
+
+    /// Everything, with no fog, for an onlooker.
+    pub fn view_all(&self) -> View<'_> {
+        View::new(self, None)
+    }
+
+    /// Replaces a cell from outside play, as a scenario's author does.
+    pub fn set_cell(&mut self, at: CellPos, cell: Cell) {
+        self.map.change(at, |old| *old = cell);
+    }
+
+    /// Fills the caches that the first orders would otherwise wait for.
+    pub fn warm_caches(&mut self) {
+        self.nav.prepare(&self.map);
+    }
+
+    /// Forgets everything that can be worked out again. Play goes on exactly as it would have.
+    pub fn drop_caches(&mut self) {
+        self.nav = Nav::default();
+        self.map.drop_caches();
+    }
+}

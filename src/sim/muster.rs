@@ -1,0 +1,160 @@
+//! Picking and placing armies before the battle.
+
+use super::squads::{Post, Squad};
+use super::{Goal, Refusal, Seat, SquadId, World};
+use crate::map::Ground;
+use crate::math::{Vec2, fx};
+use crate::rules::{KindId, Rulebook, SQUAD_LIMIT};
+use serde::{Deserialize, Serialize};
+
+/// The most soldiers in a world.
+pub const SOLDIER_LIMIT: usize = 200_000;
+
+/// The most kinds in one squad.
+const MIX_LIMIT: usize = 4;
+
+/// So many soldiers of one kind: all or part of a squad.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Company {
+    /// Their kind.
+    pub kind: KindId,
+    /// How many.
+    pub count: u16,
+}
+
+impl Company {
+    /// A squad of one kind, at its usual size.
+    pub fn usual(kind: KindId, rules: &Rulebook) -> Self {
+        Self { kind, count: rules.soldiers[kind].squad }
+    }
+
+    /// Its price, in tonnes of resource.
+    pub fn cost(self, rules: &Rulebook) -> u32 {
+        u32::from(self.count) * u32::from(rules.soldiers[self.kind].cost)
+    }
+}
+
+impl World {
+    /// Puts a squad on the map before the battle, whatever the seat's zone. It stands with the
+    /// middle of its front rank at `post`, or on the nearest open ground; 0 files is its usual front.
+    pub fn enlist(
+        &mut self,
+        seat: Seat,
+        companies: &[Company],
+        post: Post,
+    ) -> Result<SquadId, Refusal> {
+        self.check_muster(seat, companies)?;
+        let side = &self.sides[usize::from(seat.0)];
+        let number = u16::try_from(side.roll.len()).map_err(|_| Refusal::TooManySoldiers)?;
+        let at = self.open_ground(seat, post.at).ok_or(Refusal::NoRoom)?;
+        let (id, index) = (SquadId { seat, number }, self.squads.len() as u32);
+        let squad = Squad::new(id, side.team, companies, &self.rules, self.soldiers.len() as u32);
+        self.soldiers.enlist(index, companies, &self.rules);
+        self.squads.push(squad);
+        self.sides[usize::from(seat.0)].roll.push(Some(index));
+        self.stand(index, Post { at, ..post });
+        Ok(id)
+    }
+
+    /// Whether the seat may have such a squad, and can pay for it.
+    fn check_muster(&self, seat: Seat, companies: &[Company]) -> Result<(), Refusal> {
+        let side = self.sides.get(usize::from(seat.0)).ok_or(Refusal::NotPlaying)?;
+        if side.ready {
+            return Err(Refusal::AlreadyPlaced);
+        }
+        let count: u64 = companies.iter().map(|company| u64::from(company.count)).sum();
+        if !(1..=MIX_LIMIT).contains(&companies.len()) || count > u64::from(SQUAD_LIMIT) {
+            return Err(Refusal::BadSquad);
+        }
+        for company in companies {
+            let kind = self.rules.soldiers.get(company.kind).filter(|_| company.count > 0);
+            let kind = kind.ok_or(Refusal::BadSquad)?;
+            if kind.people.is_some_and(|people| people != side.people) {
+                return Err(Refusal::WrongPeople);
+            }
+            if companies.len() > 1 && (kind.charge.is_some() || kind.role.is_engine()) {
+                return Err(Refusal::BadMix);
+            }
+        }
+        if self.soldiers.len() + count as usize > SOLDIER_LIMIT {
+            return Err(Refusal::TooManySoldiers);
+        }
+        let cost: u32 = companies.iter().map(|company| company.cost(&self.rules)).sum();
+        match cost.saturating_sub(self.budget_left(seat)) {
+            0 => Ok(()),
+            short => Err(Refusal::OverBudget { short }),
+        }
+    }
+
+    /// The squads that a seat has mustered, living or not.
+    pub(super) fn army(&self, seat: Seat) -> impl Iterator<Item = &Squad> {
+        let roll = self.sides.get(usize::from(seat.0)).into_iter().flat_map(|side| &side.roll);
+        roll.flatten().map(|&index| &self.squads[index as usize])
+    }
+
+    /// What a seat has not yet spent.
+    pub(super) fn budget_left(&self, seat: Seat) -> u32 {
+        let budget = self.sides.get(usize::from(seat.0)).map_or(0, |side| side.budget);
+        self.army(seat).fold(budget, |left, squad| left.saturating_sub(squad.cost))
+    }
+
+    /// The point itself if a seat's soldiers can stand there, or the nearest place where they can.
+    fn open_ground(&self, seat: Seat, at: Vec2) -> Option<Vec2> {
+        let team = self.sides[usize::from(seat.0)].team;
+        super::squads::open_near(&mut Ground::new(&self.map, team), self.map.clamp(at), 16)
+    }
+
+    /// Hires a squad, and finds it the free ground nearest to the seat's start.
+    pub(super) fn muster(&mut self, seat: Seat, companies: &[Company]) -> Result<(), Refusal> {
+        const FILE: i32 = 14;
+        const RANK: i32 = 8;
+        self.check_muster(seat, companies)?;
+        let side = &self.sides[usize::from(seat.0)];
+        let (middle, facing) = (side.start.at.centre(), side.start.facing);
+        let mut ground = Ground::new(&self.map, side.team);
+        let reach = (side.zone.to_num::<i32>() / RANK).min(16);
+        let spots =
+            (-reach..=reach).flat_map(|rank| (-reach..=reach).map(move |file| (rank, file)));
+        let mut spots: Vec<Vec2> = spots.map(|(r, f)| Vec2::metres(r * RANK, f * FILE)).collect();
+        spots.sort_by_key(|spot| spot.norm());
+        let at = (spots.into_iter().map(|spot| middle + spot.turned(facing)))
+            .take_while(|&at| middle.within(at, side.zone))
+            .filter(|&at| {
+                self.army(seat).all(|squad| !squad.centre.within(at, squad.extent + fx(3)))
+            })
+            .find(|&at| ground.is_clear(middle, at));
+        self.enlist(seat, companies, Post { at: at.unwrap_or(middle), facing, files: 0 })?;
+        Ok(())
+    }
+
+    /// Removes squads, given in rising order. Before the battle only rolls refer to them.
+    pub(super) fn dismiss(&mut self, squads: &[u32]) {
+        for &index in squads.iter().rev() {
+            let gone = self.squads.remove(index as usize);
+            self.soldiers.remove(gone.soldiers());
+            self.sides[usize::from(gone.id.seat.0)].roll[usize::from(gone.id.number)] = None;
+            for (squad, index) in self.squads[index as usize..].iter_mut().zip(index..) {
+                squad.first -= u32::from(gone.count);
+                self.soldiers.squad[squad.soldiers()].fill(index);
+                self.sides[usize::from(squad.id.seat.0)].roll[usize::from(squad.id.number)] =
+                    Some(index);
+            }
+        }
+    }
+
+    /// Moves squads within the seat's zone, at once.
+    pub(super) fn place(&mut self, seat: Seat, squads: &[u32], goal: Goal) -> Result<(), Refusal> {
+        let side = &self.sides[usize::from(seat.0)];
+        let mut posts = self.posts(squads, goal, false);
+        for post in &mut posts {
+            if !side.start.at.centre().within(post.at, side.zone) {
+                return Err(Refusal::OutsideZone);
+            }
+            post.at = self.open_ground(seat, post.at).ok_or(Refusal::NoRoom)?;
+        }
+        for (&squad, post) in squads.iter().zip(posts) {
+            self.stand(squad, post);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,139 @@
+//! Checking orders, and carrying them out.
+
+use super::Timer;
+use super::squads::{Post, Task};
+use super::{Command, Event, Goal, ORDER_SQUAD_LIMIT, Order, Phase, Refusal, Seat, SquadId, World};
+
+/// The most tasks that may wait behind a squad's present one.
+pub const QUEUE_LIMIT: usize = 32;
+
+impl World {
+    /// Carries out an order, or changes nothing and says why.
+    pub(super) fn obey(
+        &mut self,
+        seat: Seat,
+        order: &Order,
+        events: &mut Vec<Event>,
+    ) -> Result<(), Refusal> {
+        let side = self.sides.get(usize::from(seat.0)).filter(|side| !side.resigned);
+        let placed = side.ok_or(Refusal::NotPlaying)?.ready;
+        match (order, self.phase) {
+            (_, Phase::Over(_)) => return Err(Refusal::Over),
+            (Order::Command { .. }, Phase::Placement) => return Err(Refusal::NotBegun),
+            (Order::Muster { .. } | Order::Dismiss { .. } | Order::Place { .. }, _) if placed => {
+                return Err(Refusal::AlreadyPlaced);
+            }
+            (Order::Command { squads, command, queue }, _) => {
+                self.command(&self.addressed(seat, squads)?, *command, *queue)?;
+            }
+            (Order::SetFormation { squads, formation }, _) => {
+                for squad in self.addressed(seat, squads)? {
+                    self.set_formation(squad, *formation);
+                }
+            }
+            (Order::SetAggression { squads, aggression }, _) => {
+                for squad in self.addressed(seat, squads)? {
+                    self.squads[squad as usize].aggression = *aggression;
+                    self.squads[squad as usize].way.replan_at = 0;
+                }
+            }
+            (Order::Muster { companies }, _) => self.muster(seat, companies)?,
+            (Order::Dismiss { squads }, _) => self.dismiss(&self.addressed(seat, squads)?),
+            (Order::Place { squads, goal }, _) => {
+                self.place(seat, &self.addressed(seat, squads)?, *goal)?;
+            }
+            (Order::Ready | Order::Resign, _) => {
+                let side = &mut self.sides[usize::from(seat.0)];
+                (side.ready, side.resigned) = (true, *order == Order::Resign);
+                self.begin_if_ready(events);
+            }
+        }
+        Ok(())
+    }
+
+    fn begin_if_ready(&mut self, events: &mut Vec<Event>) {
+        if self.phase == Phase::Placement && self.sides.iter().all(|side| side.ready) {
+            self.phase = Phase::Fighting { since: self.tick };
+            let mut dice = self.dice(super::squads::Dice::Begin);
+            for squad in 0..self.squads.len() as u32 {
+                self.timers.add(self.tick + dice.below(super::squads::THINK), Timer::Think(squad));
+            }
+            events.push(Event::Began);
+        }
+    }
+
+    /// The indices of the named squads that are still alive, each once and in order.
+    pub(super) fn addressed(&self, seat: Seat, ids: &[SquadId]) -> Result<Vec<u32>, Refusal> {
+        if ids.len() > ORDER_SQUAD_LIMIT {
+            return Err(Refusal::TooManySquads);
+        }
+        if ids.iter().any(|id| id.seat != seat) {
+            return Err(Refusal::NotYours);
+        }
+        let mut squads: Vec<u32> = ids.iter().filter_map(|&id| self.living(id)).collect();
+        squads.sort_unstable();
+        squads.dedup();
+        if squads.is_empty() { Err(Refusal::Nobody) } else { Ok(squads) }
+    }
+
+    /// The index of a squad that has soldiers left.
+    pub(super) fn living(&self, id: SquadId) -> Option<u32> {
+        self.index_of(id).filter(|&index| self.squads[index as usize].alive > 0)
+    }
+
+    fn command(&mut self, squads: &[u32], command: Command, queue: bool) -> Result<(), Refusal> {
+        if queue && squads.iter().any(|&s| self.squads[s as usize].queue.len() >= QUEUE_LIMIT) {
+            return Err(Refusal::QueueFull);
+        }
+        let tasks = self.tasks(squads, command, queue)?;
+        for (squad, task) in tasks {
+            self.assign(squad, task, queue && command != Command::Stop);
+        }
+        Ok(())
+    }
+
+    /// What a command asks of each squad that can do it.
+    fn tasks(
+        &self,
+        squads: &[u32],
+        command: Command,
+        queue: bool,
+    ) -> Result<Vec<(u32, Task)>, Refusal> {
+        let team = self.squads[squads[0] as usize].team;
+        let all = |task: Task| squads.iter().map(|&squad| (squad, task)).collect::<Vec<_>>();
+        let posted = |goal: Goal, task: &dyn Fn(u32, Post) -> Task| {
+            let posts = self.posts(squads, goal, queue);
+            squads.iter().zip(posts).map(|(&squad, post)| (squad, task(squad, post))).collect()
+        };
+        Ok(match command {
+            Command::Move(goal) => posted(goal, &|_, post| Task::Move(post)),
+            Command::AttackMove(goal) => posted(goal, &|_, post| Task::AttackMove(post)),
+            Command::AttackArea(at) => posted(Goal::Point(at), &|_, post| Task::AttackArea(post)),
+            Command::Patrol(at) => posted(Goal::Point(at), &|squad, to| Task::Patrol {
+                to,
+                back: self.squads[squad as usize].last_post(queue),
+            }),
+            Command::Attack(id) => {
+                let foe = self.living(id).map(|foe| &self.squads[foe as usize]);
+                foe.filter(|foe| foe.team != team && foe.is_seen_by(team))
+                    .ok_or(Refusal::NoEnemy)?;
+                all(Task::Attack(id))
+            }
+            Command::Guard(id) => {
+                let ward = self.living(id).filter(|&ward| self.squads[ward as usize].team == team);
+                let mut guards = all(Task::Guard(id));
+                guards.retain(|(guard, _)| ward.is_some_and(|ward| ward != *guard));
+                Some(guards).filter(|guards| !guards.is_empty()).ok_or(Refusal::NoFriend)?
+            }
+            Command::Breach(at) => {
+                let kind = self.map.cell(at).map(|cell| &self.rules.cells[cell.kind]);
+                let kind = kind.filter(|kind| kind.hit_points > 0).ok_or(Refusal::Unbreakable)?;
+                let mut able = all(Task::Breach(at));
+                able.retain(|(s, _)| kind.is_harmed_by(self.squads[*s as usize].build.penetration));
+                Some(able).filter(|able| !able.is_empty()).ok_or(Refusal::TooWeak)?
+            }
+            Command::Hold => all(Task::Hold),
+            Command::Stop => all(Task::Idle),
+        })
+    }
+}

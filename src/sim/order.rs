@@ -1,0 +1,126 @@
+//! Orders: the only way that anyone changes a world.
+
+use super::{Company, SquadId};
+use crate::map::CellPos;
+use crate::math::Vec2;
+use serde::{Deserialize, Serialize};
+
+/// The most squads that one order may address.
+pub const ORDER_SQUAD_LIMIT: usize = 1000;
+
+/// What a seat asks for. The simulation carries it out if it can, and otherwise says why not.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Order {
+    /// Gives squads something to do.
+    Command {
+        /// Who.
+        squads: Vec<SquadId>,
+        /// What.
+        command: Command,
+        /// Whether it waits behind what they are doing, or replaces it.
+        queue: bool,
+    },
+    /// Changes how squads stand.
+    SetFormation {
+        /// Who.
+        squads: Vec<SquadId>,
+        /// How.
+        formation: Formation,
+    },
+    /// Changes how eager squads are.
+    SetAggression {
+        /// Who.
+        squads: Vec<SquadId>,
+        /// How eager.
+        aggression: Aggression,
+    },
+    /// Before the battle: hires a squad, which is put on free ground in the seat's zone.
+    Muster {
+        /// Its soldiers, from the front ranks to the rear.
+        companies: Vec<Company>,
+    },
+    /// Before the battle: sends squads home, and gets their price back.
+    Dismiss {
+        /// Who.
+        squads: Vec<SquadId>,
+    },
+    /// Before the battle: puts squads elsewhere in the seat's zone.
+    Place {
+        /// Who.
+        squads: Vec<SquadId>,
+        /// Where.
+        goal: Goal,
+    },
+    /// Before the battle: this seat has finished placing. The battle begins when all have.
+    Ready,
+    /// Gives up.
+    Resign,
+}
+
+/// Something for squads to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Command {
+    /// Go there, and stop for nobody.
+    Move(Goal),
+    /// Go there, and fight whoever is met.
+    AttackMove(Goal),
+    /// Go to and fro between here and there, and fight whoever is met.
+    Patrol(Vec2),
+    /// Destroy this squad.
+    Attack(SquadId),
+    /// Break this cell.
+    Breach(CellPos),
+    /// Stay with this friend, and fight whoever comes near it.
+    Guard(SquadId),
+    /// Go there, and fight round it by your own judgement.
+    AttackArea(Vec2),
+    /// Stand here, whatever comes.
+    Hold,
+    /// Drop everything.
+    Stop,
+}
+
+/// Where squads are to stand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Goal {
+    /// Round a point, arranged as they are now.
+    Point(Vec2),
+    /// With their front along a line, facing away from where they came from.
+    Line(Vec2, Vec2),
+}
+
+/// How a squad stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Formation {
+    /// Wide, in close order.
+    Line,
+    /// One in front, and one more in each rank behind.
+    Wedge,
+    /// Narrow and deep.
+    Column,
+    /// A block that faces outwards on every side.
+    Square,
+    /// A line with room between soldiers for arrows to miss in.
+    Loose,
+}
+
+impl Formation {
+    /// Every formation.
+    pub const ALL: [Self; 5] = [Self::Line, Self::Wedge, Self::Column, Self::Square, Self::Loose];
+}
+
+/// How eager a squad is to fight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Aggression {
+    /// Gives enemies a wide berth, and keeps to its slots.
+    Low,
+    /// Meets enemies that come close.
+    Normal,
+    /// Is drawn to enemies, and breaks ranks to get at them.
+    High,
+}
+
+impl Aggression {
+    /// Every level, from the lowest.
+    pub const ALL: [Self; 3] = [Self::Low, Self::Normal, Self::High];
+}

@@ -1,0 +1,94 @@
+//! What the stages of one tick hand to each other. None of it outlives the tick.
+
+use super::formation::RankLine;
+use super::wounds::Wound;
+use crate::math::{Fx, Vec2};
+use crate::rules::Team;
+use crate::sim::grid::Grid;
+use crate::sim::{Event, World};
+
+/// What random numbers are drawn for, so that no two uses share them.
+#[derive(Clone, Copy)]
+pub enum Dice {
+    Begin,
+    Think,
+    Replan,
+    Landing,
+    Blow,
+    Clash,
+    Aim,
+    Precedence,
+}
+
+/// How a soldier moves this tick, which decides how it gives way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gait {
+    /// Staying where it is.
+    Still,
+    /// Making for its slot: slips past friends.
+    Marching,
+    /// Making for an enemy: has to go round friends.
+    Closing,
+    /// Riding fast enough to shove.
+    Charging,
+    /// On the ground.
+    Lying,
+}
+
+/// What is asked of every neighbour, kept in the order of the grid.
+#[derive(Clone, Copy)]
+pub struct Body {
+    /// Where it wants to be.
+    pub at: Vec2,
+    pub radius: Fx,
+    pub team: Team,
+    pub gait: Gait,
+}
+
+/// The working memory of a tick.
+pub struct Field<'tick> {
+    pub events: &'tick mut Vec<Event>,
+    /// Living soldiers, where they stood when the tick began, in 1 m squares.
+    pub soldiers: Grid,
+    /// The centres of living squads, in 32 m squares.
+    pub squads: Grid,
+    /// The largest extent of any squad.
+    pub widest: Fx,
+    /// The largest radius of any squad's sight.
+    pub keenest: Fx,
+    /// For each soldier, the step that it wants, with any shove that it was given.
+    pub steps: Vec<Vec2>,
+    pub gaits: Vec<Gait>,
+    /// For each point of `soldiers`.
+    pub bodies: Vec<Body>,
+    /// The ranks of the squad in hand.
+    pub lines: Vec<RankLine>,
+    /// Hits that have been dealt and not yet suffered, so that two can kill each other.
+    pub wounds: Vec<Wound>,
+}
+
+impl<'tick> Field<'tick> {
+    /// Sorts the world into its grids.
+    pub fn new(world: &World, events: &'tick mut Vec<Event>) -> Self {
+        let all = &world.soldiers;
+        let (mut soldiers, mut squads) = (Vec::with_capacity(all.len()), Vec::new());
+        let (mut widest, mut keenest) = (Fx::ZERO, Fx::ZERO);
+        for (squad, index) in world.squads.iter().zip(0..).filter(|(squad, _)| squad.alive > 0) {
+            soldiers.extend(all.living(squad.soldiers()).map(|i| (all.at[i], i as u32)));
+            squads.push((squad.centre, index));
+            (widest, keenest) = (widest.max(squad.extent), keenest.max(squad.sight().radius));
+        }
+        Self {
+            events,
+            soldiers: Grid::new(0, &soldiers),
+            squads: Grid::new(5, &squads),
+            widest,
+            keenest,
+            steps: vec![Vec2::ZERO; all.len()],
+            gaits: vec![Gait::Still; all.len()],
+            bodies: Vec::new(),
+            lines: Vec::new(),
+            wounds: Vec::new(),
+        }
+    }
+}

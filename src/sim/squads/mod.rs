@@ -1,0 +1,216 @@
+//! Squads and their soldiers. Decisions and routes are made once a squad; soldiers only steer to
+//! their slots and fight whoever is in front of them.
+
+mod crowd;
+mod field;
+mod formation;
+mod march;
+mod melee;
+mod missiles;
+mod posting;
+mod routes;
+mod soldiers;
+mod steer;
+mod tasks;
+mod think;
+mod values;
+mod wounds;
+
+pub use field::{Dice, Field};
+pub use formation::Post;
+pub use missiles::Missile;
+pub use routes::{Planner, Traveller, open_near};
+pub use soldiers::{Action, NOBODY, Soldiers};
+pub use tasks::Task;
+pub use think::{EXTENT_LIMIT, THINK};
+pub use values::{Choice, Term, Valued};
+
+use super::{Aggression, Company, Formation, SquadId, per_tick};
+use crate::map::CellPos;
+use crate::math::{Fx, Vec2};
+use crate::rules::{KindId, Role, Rulebook, Team};
+use formation::Ranks;
+use routes::Way;
+use serde::{Deserialize, Serialize};
+use std::collections::VecDeque;
+use std::ops::Range;
+
+/// Soldiers who are commanded as one.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Squad {
+    pub id: SquadId,
+    pub team: Team,
+    /// Its soldiers are the `count` from this index on. The dead keep their places.
+    pub first: u32,
+    pub count: u16,
+    pub alive: u16,
+    /// In tonnes of resource.
+    pub cost: u32,
+    pub build: Build,
+
+    pub formation: Formation,
+    pub aggression: Aggression,
+    /// The front it was given, in soldiers abreast; 0 for the usual one of its formation.
+    pub files: u16,
+    pub task: Task,
+    pub queue: VecDeque<Task>,
+    /// Where it returns to when idle.
+    pub home: Post,
+    /// The index of the squad that it is attacking.
+    pub foe: Option<u32>,
+    /// The cell that it is near enough to batter.
+    pub wall: Option<CellPos>,
+    /// What it last chose by its own judgement, and the tick at which it will choose again.
+    pub choice: Option<(Choice, u32)>,
+    pub way: Way,
+    pub ranks: Ranks,
+
+    /// The mean place of its soldiers.
+    pub centre: Vec2,
+    /// How far they are spread from the centre, in metres.
+    pub extent: Fx,
+    /// How far the centre moves in a tick.
+    pub drift: Vec2,
+    /// The tick at which those three were measured.
+    pub surveyed: u32,
+    /// What is left of its cost, counting wounds.
+    pub strength: u32,
+    /// How many have an enemy within reach.
+    pub engaged: u16,
+    /// The mean distance of marchers from their slots, in metres.
+    pub lag: Fx,
+    /// The mean passability under their feet.
+    pub footing: Fx,
+    /// Whether enemies are so near that its soldiers look for them.
+    pub alert: bool,
+    /// A bit for each team that sees it.
+    pub seen_by: u8,
+    /// The fog cell from which it last explored.
+    pub explored_from: Option<(i32, i32)>,
+    /// The tick until which being hit is no news.
+    pub wary_until: u32,
+}
+
+/// What a squad's mix of kinds adds up to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Build {
+    /// The most numerous kind.
+    pub kind: KindId,
+    /// That kind's role.
+    pub role: Role,
+    /// Of its largest soldier, in metres.
+    pub radius: Fx,
+    /// Of its slowest soldier, in metres a tick.
+    pub speed: Fx,
+    /// The best, in metres.
+    pub sight: Fx,
+    /// The longest of its missiles, in metres; 0 with none.
+    pub range: Fx,
+    /// Whether its missiles fly over walls.
+    pub lobs: bool,
+    /// The best among its weapons.
+    pub penetration: u16,
+    /// Whether it charges.
+    pub rides: bool,
+}
+
+impl Build {
+    /// For at least one company, of known kinds.
+    pub fn of(companies: &[Company], rules: &Rulebook) -> Self {
+        let total =
+            |kind| companies.iter().filter(|c| c.kind == kind).map(|c| c.count).sum::<u16>();
+        let most = companies.iter().rev().max_by_key(|company| total(company.kind));
+        let kind = most.expect("a squad has soldiers").kind;
+        let kinds = || companies.iter().map(|company| &rules.soldiers[company.kind]);
+        let missiles = || kinds().filter_map(|kind| kind.missile);
+        let weapons =
+            kinds().map(|kind| kind.melee).chain(missiles().map(|missile| missile.weapon));
+        Self {
+            kind,
+            role: rules.soldiers[kind].role,
+            radius: kinds().map(|kind| kind.radius).max().unwrap_or_default(),
+            speed: per_tick(kinds().map(|kind| kind.speed).min().unwrap_or_default()),
+            sight: kinds().map(|kind| kind.sight).max().unwrap_or_default(),
+            range: missiles().map(|missile| missile.range).max().unwrap_or_default(),
+            lobs: missiles().any(|missile| missile.lobbed),
+            penetration: weapons.map(|weapon| weapon.penetration).max().unwrap_or_default(),
+            rides: kinds().any(|kind| kind.charge.is_some()),
+        }
+    }
+
+    /// Whether it has missiles.
+    pub fn shoots(&self) -> bool {
+        self.range > Fx::ZERO
+    }
+}
+
+impl Squad {
+    /// A squad that has yet to be given a place.
+    pub fn new(
+        id: SquadId,
+        team: Team,
+        companies: &[Company],
+        rules: &Rulebook,
+        first: u32,
+    ) -> Self {
+        let (build, count) = (Build::of(companies, rules), companies.iter().map(|c| c.count).sum());
+        let cost = companies.iter().map(|company| company.cost(rules)).sum();
+        Self {
+            id,
+            team,
+            first,
+            count,
+            alive: count,
+            cost,
+            build,
+            formation: if build.rides { Formation::Wedge } else { Formation::Line },
+            aggression: Aggression::Normal,
+            files: 0,
+            task: Task::Idle,
+            queue: VecDeque::new(),
+            home: Post::default(),
+            foe: None,
+            wall: None,
+            choice: None,
+            way: Way::default(),
+            ranks: Ranks::default(),
+            centre: Vec2::ZERO,
+            extent: Fx::ZERO,
+            drift: Vec2::ZERO,
+            surveyed: 0,
+            strength: cost,
+            engaged: 0,
+            lag: Fx::ZERO,
+            footing: Fx::ONE,
+            alert: false,
+            seen_by: 1 << team.0,
+            explored_from: None,
+            wary_until: 0,
+        }
+    }
+
+    /// The indices of its soldiers, living and dead.
+    pub fn soldiers(&self) -> Range<usize> {
+        self.first as usize..self.first as usize + usize::from(self.count)
+    }
+
+    /// Whether a team has it in sight.
+    pub fn is_seen_by(&self, team: Team) -> bool {
+        self.seen_by >> team.0 & 1 == 1
+    }
+
+    /// Whether it is on its way somewhere.
+    pub fn is_marching(&self) -> bool {
+        !self.way.waypoints.is_empty()
+    }
+
+    /// Whether its soldiers keep going rather than stop to fight.
+    pub fn presses_on(&self) -> bool {
+        self.is_marching() && (self.build.rides || matches!(self.task, Task::Move(_)))
+    }
+
+    /// The open ground between it and another squad, were both round, in metres.
+    pub fn gap_to(&self, other: &Self) -> Fx {
+        self.centre.distance(other.centre) - self.extent - other.extent
+    }
+}

@@ -1,0 +1,178 @@
+//! What a squad does every few ticks: take stock of itself, look about, and get on with its task.
+
+use super::{Dice, Field, NOBODY, Soldiers, Squad};
+use crate::math::{Angle, Fx, Vec2, fx};
+use crate::rules::Rulebook;
+use crate::sim::fog::fog_cell;
+use crate::sim::{Timer, World};
+
+/// Mean ticks between a squad's thoughts.
+pub const THINK: u32 = 5;
+
+/// The most that a squad's extent counts for, in metres; a straggler does not stretch it further.
+pub const EXTENT_LIMIT: Fx = fx(60);
+
+/// Soldiers look for enemies once the gap to an enemy squad is under this many metres.
+const ALERT: Fx = fx(10);
+
+impl Squad {
+    /// Measures where its soldiers are and what they are worth.
+    pub fn survey(&mut self, soldiers: &Soldiers, rules: &Rulebook, now: u32) {
+        let living = soldiers.living(self.soldiers());
+        let Some(centre) = Vec2::mean(living.clone().map(|i| soldiers.at[i])) else { return };
+        if now > self.surveyed {
+            let drift = (centre - self.centre) / (now - self.surveyed) as i32;
+            self.drift = drift.at_most(self.build.speed * 2);
+        }
+        let (mut furthest, mut health, mut whole) = (Vec2::ZERO, 0, 0);
+        for i in self.soldiers() {
+            health += i64::from(soldiers.health[i].to_bits());
+            whole += i64::from(rules.soldiers[soldiers.kind[i]].health.to_bits());
+            if soldiers.health[i] > Fx::ZERO && (soldiers.at[i] - centre).norm() > furthest.norm() {
+                furthest = soldiers.at[i] - centre;
+            }
+        }
+        (self.centre, self.surveyed) = (centre, now);
+        self.extent = (furthest.length() + self.build.radius).min(EXTENT_LIMIT);
+        self.strength = (i64::from(self.cost) * health / whole).max(1) as u32;
+    }
+}
+
+impl World {
+    /// One thought of a squad. The next is put at a random distance, so thinking spreads evenly.
+    pub(in crate::sim) fn think(&mut self, index: u32, field: &mut Field) {
+        let pause = THINK - 2 + self.dice(Dice::Think).fork(index.into()).below(5);
+        let squad = &mut self.squads[index as usize];
+        if squad.alive == 0 {
+            return;
+        }
+        self.timers.add(self.tick + pause, Timer::Think(index));
+        squad.survey(&self.soldiers, &self.rules, self.tick);
+        let cell = Some(fog_cell(squad.centre));
+        if std::mem::replace(&mut squad.explored_from, cell) != cell {
+            self.explored[usize::from(squad.team.0)].add(squad.sight());
+        }
+        if squad.ranks.manned - squad.alive > squad.ranks.manned / 10 {
+            squad.refile(squad.ranks.files.min(squad.alive), &mut self.soldiers);
+        }
+        self.look_about(index, field);
+        let opponent = self.count_engaged(index);
+        self.pursue(index, opponent, Some(field));
+        self.give_way(index, field);
+    }
+
+    /// Works out who sees a squad, and whether it must be on its guard.
+    fn look_about(&mut self, index: u32, field: &Field) {
+        let squad = &self.squads[index as usize];
+        let everyone = self.sides.iter().fold(0, |teams, side| teams | 1 << side.team.0);
+        let (mut seen_by, mut alert) = (1 << squad.team.0, false);
+        // In the thick of a battle the near look settles both questions.
+        for reach in [ALERT + field.widest, field.keenest] {
+            field.squads.near(squad.centre, reach + squad.extent, |other, at| {
+                let other = &self.squads[other as usize];
+                if other.team != squad.team && other.alive > 0 {
+                    seen_by |=
+                        u8::from(at.within(squad.centre, other.sight().radius + squad.extent))
+                            << other.team.0;
+                    alert |= at.within(squad.centre, other.extent + squad.extent + ALERT);
+                }
+            });
+            if seen_by == everyone {
+                break;
+            }
+        }
+        let squad = &mut self.squads[index as usize];
+        if squad.alert && !alert {
+            self.soldiers.target[squad.soldiers()].fill(NOBODY);
+        }
+        (squad.seen_by, squad.alert) = (seen_by, alert);
+    }
+
+    /// Counts the soldiers with an enemy in reach. Gives the squad that they are fighting.
+    fn count_engaged(&mut self, index: u32) -> Option<u32> {
+        let (all, squad) = (&self.soldiers, &mut self.squads[index as usize]);
+        let (mut opponent, mut lead) = (None, 0);
+        squad.engaged = 0;
+        for i in squad
+            .soldiers()
+            .filter(|&i| squad.alert && all.can_strike(i, all.target[i], &self.rules))
+        {
+            squad.engaged += 1;
+            // A running vote, which finds the squad that most are fighting.
+            let theirs = Some(all.squad[all.target[i] as usize]);
+            opponent = if lead == 0 { theirs } else { opponent };
+            lead += if opponent == theirs { 1 } else { -1 };
+        }
+        opponent
+    }
+
+    /// The indices of the enemy squads in sight with their centres within `reach`, nearest first.
+    pub(super) fn enemies_near(&self, squad: &Squad, reach: Fx, field: &Field) -> Vec<u32> {
+        /// No decision weighs more than this many.
+        const LIMIT: usize = 12;
+        let mut near = Vec::new();
+        field.squads.near(squad.centre, reach, |index, at| {
+            let other = &self.squads[index as usize];
+            if other.team != squad.team && other.alive > 0 && other.is_seen_by(squad.team) {
+                near.push(((at - squad.centre).norm(), index));
+            }
+        });
+        if near.len() > LIMIT {
+            near.select_nth_unstable(LIMIT);
+            near.truncate(LIMIT);
+        }
+        near.sort_unstable();
+        near.into_iter().map(|(_, index)| index).collect()
+    }
+
+    /// At a narrow place a squad queues behind a friend who is going through, and keeps to the
+    /// right of one who is coming back. A queue never closes into a ring, so someone always moves.
+    fn give_way(&mut self, index: u32, field: &Field) {
+        let squad = &self.squads[index as usize];
+        let (mut behind, mut keep_right) = (None, false);
+        if squad.is_marching() && !squad.way.charging {
+            let head = squad.ranks.head;
+            let nose = head.at + head.heading.unit() * (squad.ranks.pitch + Fx::ONE);
+            field.squads.near(head.at, field.widest + fx(20), |other_index, _| {
+                let other = &self.squads[other_index as usize];
+                if other.team != squad.team || other_index == index || !other.is_marching() {
+                    return;
+                }
+                if !other.ranks.head.heading.within(head.heading, Angle::degrees(120)) {
+                    keep_right |= other.centre.within(head.at, other.extent + fx(15))
+                        && (squad.way.keep_right
+                            || (other.centre - head.at).along(head.heading.unit()) > Fx::ZERO);
+                    return;
+                }
+                let held_up = other.is_narrowed() || other.way.behind.is_some();
+                if behind.is_none()
+                    && held_up
+                    && other.covers(nose)
+                    && !self.waits_for(other_index, index)
+                {
+                    behind = Some(other_index);
+                }
+            });
+        }
+        let way = &mut self.squads[index as usize].way;
+        (way.behind, way.keep_right) = (behind, keep_right);
+    }
+
+    /// Whether one squad queues behind another, however many are between them.
+    fn waits_for(&self, waiter: u32, leader: u32) -> bool {
+        let queue =
+            std::iter::successors(Some(waiter), |&squad| self.squads[squad as usize].way.behind);
+        queue.take(self.squads.len()).any(|squad| squad == leader)
+    }
+}
+
+impl Squad {
+    /// Whether a point lies within its ranks.
+    fn covers(&self, point: Vec2) -> bool {
+        let (half, pitch) = (self.ranks.half_width() + self.ranks.pitch, self.ranks.pitch);
+        self.ranks.trail.iter().take(self.ranks.depth.into()).any(|crumb| {
+            let (offset, ahead) = (point - crumb.at, crumb.heading.unit());
+            offset.along(ahead).abs() <= pitch && offset.along(ahead.right()).abs() <= half
+        })
+    }
+}

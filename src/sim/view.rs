@@ -1,0 +1,356 @@
+//! What one seat knows of a world. Players, the computer and the window read nothing else.
+
+use super::squads::{Squad, Valued};
+use super::{Action, Aggression, Event, Formation, Goal, Missile, Phase, Post, Seat, Side, Sight};
+use super::{SquadId, Task, World};
+use crate::map::{Map, Region};
+use crate::math::{Angle, Fx, Vec2};
+use crate::rules::{KindId, Role, Rulebook, Team};
+
+/// A world as one seat sees it, or as an onlooker does.
+#[derive(Clone, Copy)]
+pub struct View<'w> {
+    world: &'w World,
+    seat: Option<Seat>,
+    /// Whose fog applies, if anyone's. The fog lifts when the match ends.
+    fog: Option<Team>,
+}
+
+/// A squad that is in sight.
+#[derive(Clone, Copy)]
+pub struct SquadView<'w> {
+    world: &'w World,
+    squad: &'w Squad,
+    /// Whether its orders are known too.
+    friendly: bool,
+}
+
+/// One soldier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SoldierView {
+    /// Names it from the start of the battle to the end.
+    pub index: u32,
+    /// Its kind.
+    pub kind: KindId,
+    /// Where it is.
+    pub at: Vec2,
+    /// The way it faces.
+    pub facing: Angle,
+    /// Health left.
+    pub health: Fx,
+    /// What it is doing.
+    pub action: Action,
+    /// The tick at which it began that.
+    pub since: u32,
+    /// The tick at which that ends, for a swing, a block, a shot or a fall.
+    pub until: u32,
+    /// The tick from which it can attack again.
+    pub ready: u32,
+}
+
+/// Where an order would put a squad.
+#[derive(Clone, Debug)]
+pub struct Posting {
+    /// Which squad.
+    pub squad: SquadId,
+    /// Its front.
+    pub post: Post,
+    /// A place for each of its soldiers.
+    pub slots: Vec<Vec2>,
+}
+
+impl<'w> View<'w> {
+    pub(super) fn new(world: &'w World, seat: Option<Seat>) -> Self {
+        let team = seat.map(|seat| world.sides[usize::from(seat.0)].team);
+        Self { world, seat, fog: team.filter(|_| world.outcome().is_none()) }
+    }
+
+    /// Whose view this is; `None` for an onlooker.
+    pub fn seat(&self) -> Option<Seat> {
+        self.seat
+    }
+
+    /// Ticks played so far.
+    pub fn tick(&self) -> u32 {
+        self.world.tick
+    }
+
+    /// How far the match has got.
+    pub fn phase(&self) -> Phase {
+        self.world.phase
+    }
+
+    /// Ticks of fighting after which the match is drawn.
+    pub fn time_limit(&self) -> u32 {
+        self.world.time_limit
+    }
+
+    /// The figures that the match is played by.
+    pub fn rules(&self) -> &'w Rulebook {
+        &self.world.rules
+    }
+
+    /// The ground, which everyone knows.
+    pub fn map(&self) -> &'w Map {
+        &self.world.map
+    }
+
+    /// The sector's name.
+    pub fn name(&self) -> &'w str {
+        &self.world.name
+    }
+
+    /// The sector's climate.
+    pub fn region(&self) -> Region {
+        self.world.region
+    }
+
+    /// Every seat's team, start and zone, in order of seat.
+    pub fn sides(&self) -> &'w [Side] {
+        &self.world.sides
+    }
+
+    /// What this seat has not yet spent on its army.
+    pub fn budget_left(&self) -> u32 {
+        self.seat.map_or(0, |seat| self.world.budget_left(seat))
+    }
+
+    fn show(&self, squad: &'w Squad) -> Option<SquadView<'w>> {
+        let friendly = self.fog.is_none_or(|team| team == squad.team);
+        let seen = self.fog.is_none_or(|team| squad.is_seen_by(team));
+        seen.then_some(SquadView { world: self.world, squad, friendly })
+    }
+
+    /// The living squads that are in sight, friends included.
+    pub fn squads(&self) -> impl Iterator<Item = SquadView<'w>> + use<'w> {
+        self.squads_and_fallen().filter(|squad| squad.alive() > 0)
+    }
+
+    /// The same, with the squads that were seen to die.
+    pub fn squads_and_fallen(&self) -> impl Iterator<Item = SquadView<'w>> + use<'w> {
+        let view = *self;
+        self.world.squads.iter().filter_map(move |squad| view.show(squad))
+    }
+
+    /// This seat's own living squads.
+    pub fn own(&self) -> impl Iterator<Item = SquadView<'w>> + use<'w> {
+        let seat = self.seat;
+        self.squads().filter(move |squad| Some(squad.id().seat) == seat)
+    }
+
+    /// The living enemy squads that are in sight.
+    pub fn enemies(&self) -> impl Iterator<Item = SquadView<'w>> + use<'w> {
+        self.squads().filter(|squad| !squad.friendly)
+    }
+
+    /// One squad, living or not, if it is in sight.
+    pub fn squad(&self, id: SquadId) -> Option<SquadView<'w>> {
+        self.show(&self.world.squads[self.world.index_of(id)? as usize])
+    }
+
+    /// The soldiers that were seen to fall, though their squad may have gone out of sight.
+    pub fn dead(&self) -> impl Iterator<Item = (Seat, SoldierView)> + use<'w> {
+        let (view, world) = (*self, self.world);
+        let bled = world.squads.iter().filter(|squad| squad.alive < squad.count);
+        bled.flat_map(move |squad| {
+            let all = SquadView { world, squad, friendly: false }.soldiers();
+            let known = move |s: &SoldierView| {
+                view.fog.is_none_or(|team| {
+                    world.soldiers.witnesses[s.index as usize] >> team.0 & 1 == 1
+                })
+            };
+            all.filter(move |s| s.action == Action::Dead && known(s)).map(|s| (squad.id.seat, s))
+        })
+    }
+
+    /// The missiles in the air that friends shot or are about to feel, or whose shooter is seen.
+    pub fn missiles(&self) -> impl Iterator<Item = &'w Missile> + use<'w> {
+        let (fog, squads) = (self.fog, &self.world.squads);
+        self.world
+            .missiles
+            .iter()
+            .filter(move |missile| fog.is_none_or(|team| missile.is_seen_by(team, squads)))
+    }
+
+    /// The circles of ground in sight, or `None` if there is no fog.
+    pub fn sights(&self) -> Option<impl Iterator<Item = Sight> + use<'w>> {
+        let (team, world) = (self.fog?, self.world);
+        let placing = move |side: &&Side| side.team == team && world.phase == Phase::Placement;
+        let eyes = world.squads.iter().filter(move |squad| {
+            squad.team == team && squad.alive > 0 && world.phase != Phase::Placement
+        });
+        Some(world.sides.iter().filter(placing).map(Side::zone_sight).chain(eyes.map(Squad::sight)))
+    }
+
+    /// Whether a point is in sight now.
+    pub fn sees(&self, at: Vec2) -> bool {
+        self.sights().is_none_or(|mut sights| sights.any(|sight| sight.at.within(at, sight.radius)))
+    }
+
+    /// Whether the fog cell under a point has ever been in sight.
+    pub fn has_explored(&self, at: Vec2) -> bool {
+        self.fog.is_none_or(|team| self.world.explored[usize::from(team.0)].contains(at))
+    }
+
+    /// Whether this seat gets to know of an event.
+    pub fn notices(&self, event: &Event) -> bool {
+        let own = |seat: Seat| self.seat.is_none_or(|own| own == seat);
+        match *event {
+            Event::Began | Event::Ended => true,
+            Event::Refused { seat, .. } => own(seat),
+            Event::Unreachable(squad) | Event::Arrived(squad) => own(squad.seat),
+            Event::UnderAttack { squad, .. } => own(squad.seat),
+            Event::SquadLost { squad, .. } => self.squad(squad).is_some(),
+            Event::Impact { at, .. } => self.sees(at),
+            Event::CellBroken(cell) => self.sees(cell.centre()),
+        }
+    }
+
+    /// Where a move, or a placing, would put this seat's squads. Changes nothing.
+    pub fn preview(&self, squads: &[SquadId], goal: Goal, queue: bool) -> Vec<Posting> {
+        let world = self.world;
+        let Some(squads) = self.seat.and_then(|seat| world.addressed(seat, squads).ok()) else {
+            return Vec::new();
+        };
+        let posts = squads.iter().zip(world.posts(&squads, goal, queue));
+        let posting = |(&index, post): (&u32, Post)| {
+            let squad = &world.squads[index as usize];
+            Posting { squad: squad.id, post, slots: squad.slots_at(post, &world.map, &world.rules) }
+        };
+        posts.map(posting).collect()
+    }
+}
+
+impl<'w> SquadView<'w> {
+    /// Names it.
+    pub fn id(&self) -> SquadId {
+        self.squad.id
+    }
+
+    /// Whom it fights with.
+    pub fn team(&self) -> Team {
+        self.squad.team
+    }
+
+    /// The kind that most of it was when it was mustered.
+    pub fn kind(&self) -> KindId {
+        self.squad.build.kind
+    }
+
+    /// What it is for.
+    pub fn role(&self) -> Role {
+        self.squad.build.role
+    }
+
+    /// Soldiers alive.
+    pub fn alive(&self) -> u16 {
+        self.squad.alive
+    }
+
+    /// Soldiers that it was mustered with.
+    pub fn mustered(&self) -> u16 {
+        self.squad.count
+    }
+
+    /// What it cost, in tonnes of resource.
+    pub fn cost(&self) -> u32 {
+        self.squad.cost
+    }
+
+    /// What is left of that cost, counting wounds.
+    pub fn strength(&self) -> u32 {
+        self.squad.strength
+    }
+
+    /// The middle of its soldiers, as of its last look about, at most a few ticks ago.
+    pub fn centre(&self) -> Vec2 {
+        self.squad.centre
+    }
+
+    /// How far its soldiers are spread from the centre, in metres.
+    pub fn extent(&self) -> Fx {
+        self.squad.extent
+    }
+
+    /// The middle of its front rank, the way it faces, and how many stand abreast now.
+    pub fn front(&self) -> Post {
+        self.squad.ranks.post()
+    }
+
+    /// How it stands.
+    pub fn formation(&self) -> Formation {
+        self.squad.formation
+    }
+
+    /// How far it shoots, in metres; 0 if it does not.
+    pub fn range(&self) -> Fx {
+        self.squad.build.range
+    }
+
+    /// The best penetration among its weapons.
+    pub fn penetration(&self) -> u16 {
+        self.squad.build.penetration
+    }
+
+    /// Whether it is fighting hand to hand.
+    pub fn is_engaged(&self) -> bool {
+        self.squad.engaged > 0
+    }
+
+    /// Its soldiers, living and dead.
+    pub fn soldiers(&self) -> impl Iterator<Item = SoldierView> + use<'w> {
+        let all = &self.world.soldiers;
+        self.squad.soldiers().map(|i| SoldierView {
+            index: i as u32,
+            kind: all.kind[i],
+            at: all.at[i],
+            facing: all.facing[i],
+            health: all.health[i],
+            action: all.deed[i].action,
+            since: all.deed[i].since,
+            until: all.deed[i].until,
+            ready: all.ready[i],
+        })
+    }
+
+    fn known(&self) -> Option<&'w Squad> {
+        self.friendly.then_some(self.squad)
+    }
+
+    /// How eager it is, if it is a friend.
+    pub fn aggression(&self) -> Option<Aggression> {
+        self.known().map(|squad| squad.aggression)
+    }
+
+    /// What a friend is doing, and then what it has queued.
+    pub fn tasks(&self) -> impl Iterator<Item = Task> + use<'w> {
+        self.known()
+            .into_iter()
+            .flat_map(|squad| [squad.task].into_iter().chain(squad.queue.iter().copied()))
+    }
+
+    /// The squad that a friend is attacking.
+    pub fn foe(&self) -> Option<SquadId> {
+        Some(self.world.squads[self.known()?.foe? as usize].id)
+    }
+
+    /// The waypoints that a friend has still to pass.
+    pub fn route(&self) -> impl Iterator<Item = Vec2> + use<'w> {
+        self.known().into_iter().flat_map(|squad| squad.way.waypoints.iter().copied())
+    }
+
+    /// Whether a friend found no way to its last goal.
+    pub fn is_cut_off(&self) -> bool {
+        self.known().is_some_and(|squad| squad.way.cut_off)
+    }
+
+    /// Where each of a friend's living soldiers should be now.
+    pub fn slots(&self) -> Vec<Vec2> {
+        self.known().map_or_else(Vec::new, |squad| squad.slots(&self.world.soldiers))
+    }
+
+    /// What a friend would choose among if it acted by itself now, best first.
+    pub fn choices(&self) -> Vec<Valued> {
+        self.known().map_or_else(Vec::new, |squad| self.world.choices_of(squad))
+    }
+}
