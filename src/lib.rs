@@ -28,4 +28,6 @@ pub mod setup;
 
 pub mod driver;
 
+pub mod netplay;
+
 pub mod cli;

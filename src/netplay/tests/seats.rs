@@ -1,0 +1,112 @@
+//! Who gets a seat, and what becomes of it when its peer goes.
+
+use super::*;
+
+fn battle() -> (Table, Key) {
+    let (mut table, key) = Table::of_two(until(500, piloted(stormy(1))), piloted(stormy(2)));
+    table.run(2000);
+    (table, key)
+}
+
+#[test]
+fn the_computer_holds_a_dropped_seat_until_its_key_returns() {
+    let (mut table, key) = Table::of_two(until(400, piloted(stormy(1))), stormy(2));
+    table.run(2000);
+    table.kill(GUEST);
+    table.run_until(|table| table.notice(HOST).contains("the computer holds the seat"));
+    assert_eq!(table.peer(HOST).report().orders[1], 0);
+    table.run(3000);
+    assert!(table.processes[HOST].events.contains(&Event::Began));
+
+    let stranger = table.join(&Key::random(), stormy(3), honest());
+    assert_eq!(table.processes[stranger].error, Some(NetError::Dismissed(Dismissal::Full)));
+
+    let returned = table.join(&key, stormy(4), honest());
+    let held = table.peer(returned).report().orders[1];
+    assert_eq!(table.peer(returned).seat(), Some(Seat(1)));
+    table.peer(returned).send(crate::sim::Order::Ready);
+    assert_eq!(table.finish(returned)[0].orders[1], held + 1);
+}
+
+#[test]
+fn a_key_takes_its_seat_from_a_process_that_still_holds_it() {
+    let (mut table, key) = battle();
+    let second = table.join(&key, piloted(stormy(3)), honest());
+    table.finish(second);
+    assert_eq!(table.peer(GUEST).failure(), Some(&NetError::Dismissed(Dismissal::Replaced)));
+}
+
+#[test]
+fn a_claim_overheard_on_another_link_wins_no_seat() {
+    let mut table = Table::hosted(&[Player::Human, Player::Open], Options::default(), honest());
+    let overheard = std::rc::Rc::new(std::cell::OnceCell::new());
+    for _ in 0..2 {
+        let overheard = overheard.clone();
+        let repeating = rewriting(move |message| match message {
+            Message::Claim { .. } => vec![overheard.get_or_init(|| message).clone()],
+            other => vec![other],
+        });
+        table.join(&Key::random(), Options::default(), repeating);
+    }
+    assert_eq!(table.peer(GUEST).failure(), None);
+    assert_eq!(table.processes[2].error, Some(NetError::Dismissed(Dismissal::Garbled)));
+}
+
+#[test]
+fn a_guest_whose_line_comes_back_is_let_in_again() {
+    let (mut table, _) = battle();
+    table.processes[GUEST].plug.cut(true);
+    table.run(6000);
+    assert!(table.peer(GUEST).stranded() && table.notice(HOST).contains("has gone"));
+    table.processes[GUEST].plug.cut(false);
+    table.finish(GUEST);
+}
+
+#[test]
+fn a_guest_with_no_host_goes_on_against_the_computer_when_its_patience_ends() {
+    let (mut table, _) = battle();
+    table.kill(HOST);
+    table.run(9000);
+    let stopped = table.peer(GUEST).report();
+    assert!(stopped.report.ticks < 80 && table.notice(GUEST).contains("not answering"));
+    table.run_until(|table| table.peer(GUEST).is_finished());
+    let ended = table.peer(GUEST).report();
+    assert!(ended.report.ticks == 500 && ended.orders[0] > stopped.orders[0]);
+}
+
+#[test]
+fn a_person_may_wait_for_the_host_and_its_pause_ends_with_it() {
+    let (mut table, _) = Table::of_two(stormy(1), stormy(2));
+    table.peer(HOST).set_speed(0);
+    table.run(2000);
+    table.kill(HOST);
+    table.run(100_000);
+    let waited_at = table.peer(GUEST).world().tick();
+    assert!(table.peer(GUEST).stranded());
+    table.peer(GUEST).go_on_alone();
+    table.run(1000);
+    assert!(!table.peer(GUEST).stranded() && table.peer(GUEST).world().tick() > waited_at + 20);
+}
+
+#[test]
+fn a_farewell_hands_the_seat_over_at_once() {
+    for (leaver, stayer) in [(HOST, GUEST), (GUEST, HOST)] {
+        let (mut table, _) = battle();
+        table.processes[leaver].peer = None;
+        table.run(100);
+        assert!(table.notice(stayer).contains("the computer holds the seat"));
+    }
+}
+
+#[test]
+fn seatings_that_cannot_be_hosted_are_refused_with_the_reason() {
+    use Player::{Human, Open};
+    for (players, reason) in [
+        (&[Human, Human][..], "no open seat"),
+        (&[Human, Open, Open], "only one seat can be open"),
+        (&[Human, Human, Open], "one human seat"),
+    ] {
+        let lobby = Lobby::host(Network::default().plug(), &plan(players), Options::default());
+        assert!(lobby.err().unwrap().to_string().contains(reason), "{reason}");
+    }
+}
