@@ -1,5 +1,7 @@
 //! The command line. Results go to standard output, and progress and errors to standard error.
 
+mod map;
+
 use clap::{Parser, Subcommand};
 use serde::Serialize;
 use std::io::Write;
@@ -23,7 +25,11 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Check, convert and draw maps
+    #[command(subcommand)]
+    Map(map::MapCommand),
+}
 
 /// How results are printed.
 #[derive(Clone, Copy)]
@@ -53,6 +59,7 @@ pub fn main() -> ExitCode {
 
 fn run(command: Option<Command>, output: Output) -> Done {
     match command {
+        Some(Command::Map(command)) => map::run(command, output),
         None => output.print(&""),
     }
 }

@@ -4,6 +4,12 @@ use crate::math::{Fx, UNIT, Vec2};
 use crate::rules::{CellKindId, Team};
 use serde::{Deserialize, Serialize};
 
+/// The ore in an ordinary cell, in tonnes.
+pub const PLAIN_ORE: u16 = 20;
+
+/// The ore in a cell of a deposit, in tonnes.
+pub const RICH_ORE: u16 = 10 * PLAIN_ORE;
+
 /// Which cell, counted from the north-west corner. It may lie off the map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct CellPos {

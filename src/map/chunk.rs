@@ -30,6 +30,11 @@ impl ChunkPos {
     pub const fn origin(self) -> CellPos {
         CellPos::new(self.x as i32 * CHUNK, self.y as i32 * CHUNK)
     }
+
+    /// Its cells, row by row. At the edge of the map, some lie off it.
+    pub fn cells(self) -> impl Iterator<Item = CellPos> {
+        (0..CHUNK * CHUNK).map(move |n| self.origin().offset(n % CHUNK, n / CHUNK))
+    }
 }
 
 /// The cells of one chunk. Its methods take a position on the map and use its place in the chunk.
@@ -76,13 +81,14 @@ impl Chunk {
     }
 
     /// Replaces a cell.
+    #[inline]
     pub fn set(&mut self, cell: CellPos, to: Cell) {
         let (row, column) = place(cell);
         (self.kinds[row][column], self.ore[row][column]) = (to.kind, to.ore);
-        if to.detail == Detail::default() {
-            self.details.remove(&(row as u8, column as u8));
-        } else {
+        if to.detail != Detail::default() {
             self.details.insert((row as u8, column as u8), to.detail);
+        } else if !self.details.is_empty() {
+            self.details.remove(&(row as u8, column as u8));
         }
     }
 

@@ -1,5 +1,6 @@
 //! The grid of cells: a base that never changes, under the chunks that play has changed.
 
+use super::generator::{Generated, Land, Recipe};
 use super::{CHUNK, Cell, CellPos, Chunk, ChunkPos};
 use crate::codec::Shared;
 use crate::math::{Fx, Vec2, fx};
@@ -11,10 +12,12 @@ use std::collections::BTreeMap;
 pub const SIDE_LIMIT: u16 = u16::MAX;
 
 /// The map as it was before play.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 enum Base {
     /// Every chunk, row by row.
     Drawn(Vec<Shared<Chunk>>),
+    /// Chunks are made when they are first asked for.
+    Generated(Generated),
 }
 
 /// A rectangle of 1 m cells. Cloning one copies no cell.
@@ -27,6 +30,11 @@ pub struct Map {
     changed: Shared<BTreeMap<ChunkPos, Shared<Chunk>>>,
 }
 
+fn places(width: u16, height: u16) -> impl ExactSizeIterator<Item = ChunkPos> {
+    let [across, down] = [width, height].map(|side| u32::from(side).div_ceil(CHUNK as u32));
+    (0..across * down).map(move |n| ChunkPos { x: (n % across) as u16, y: (n / across) as u16 })
+}
+
 impl Map {
     /// A map whose cells are given one by one.
     pub fn drawn(
@@ -35,9 +43,7 @@ impl Map {
         kinds: Shared<CellKinds>,
         mut cell: impl FnMut(CellPos) -> Cell,
     ) -> Self {
-        let (across, down) = (width.div_ceil(CHUNK as u16), height.div_ceil(CHUNK as u16));
-        let places = (0..down).flat_map(|y| (0..across).map(move |x| ChunkPos { x, y }));
-        let chunks = places.map(|place| {
+        let chunks = places(width, height).map(|place| {
             let (mut chunk, origin) = (Chunk::filled(CellKindId::CHASM), place.origin());
             for y in origin.y..(origin.y + CHUNK).min(height.into()) {
                 for x in origin.x..(origin.x + CHUNK).min(width.into()) {
@@ -48,6 +54,32 @@ impl Map {
         });
         let base = Shared::new(Base::Drawn(chunks.collect()));
         Self { width, height, kinds, base, changed: Shared::default() }
+    }
+
+    /// The map of a valid recipe.
+    pub(super) fn generated(recipe: Recipe, kinds: Shared<CellKinds>) -> Self {
+        let base = Shared::new(Base::Generated(Generated::new(recipe)));
+        Self { width: recipe.size, height: recipe.size, kinds, base, changed: Shared::default() }
+    }
+
+    fn generator(&self) -> Option<&Generated> {
+        match &*self.base {
+            Base::Drawn(_) => None,
+            Base::Generated(generated) => Some(generated),
+        }
+    }
+
+    pub(super) fn recipe(&self) -> Option<Recipe> {
+        self.generator().map(|generated| generated.recipe)
+    }
+
+    pub(super) fn land(&self) -> Option<&Land> {
+        self.generator().map(Generated::land)
+    }
+
+    /// Whether its chunks are made on demand. If so, nothing may visit them all.
+    pub fn is_generated(&self) -> bool {
+        self.generator().is_some()
     }
 
     /// Cells from west to east.
@@ -89,6 +121,7 @@ impl Map {
                 let across = usize::from(self.width.div_ceil(CHUNK as u16));
                 &chunks[usize::from(at.y) * across + usize::from(at.x)]
             }
+            Base::Generated(generated) => generated.chunk(at),
         }
     }
 
@@ -100,6 +133,24 @@ impl Map {
     /// A cell, or `None` off the map.
     pub fn cell(&self, at: CellPos) -> Option<Cell> {
         self.contains(at).then(|| self.chunk(ChunkPos::of(at)).cell(at))
+    }
+
+    /// The kind and ore of a cell as it is now, or `None` off the map. It makes no chunk, so it
+    /// suits cells that lie far apart; for neighbouring ones [`Self::cell`] is many times faster.
+    pub fn sample(&self, at: CellPos) -> Option<(CellKindId, u16)> {
+        let untouched = self.contains(at) && !self.changed.contains_key(&ChunkPos::of(at));
+        let cell = match self.land() {
+            Some(land) if untouched => land.cell(at),
+            _ => self.cell(at)?,
+        };
+        Some((cell.kind, cell.ore))
+    }
+
+    /// Where to head first on a long journey: a junction of the generator's route graph, a few
+    /// hundred metres from `from` and nearer to `to`. It was open before play. `None` on a drawn
+    /// map, and when `to` is within 420 m or no junction is much nearer to it.
+    pub fn stage(&self, from: Vec2, to: Vec2) -> Option<Vec2> {
+        self.land()?.stage(self.clamp(from), self.clamp(to))
     }
 
     /// Changes a cell, copying its chunk if a snapshot shares it. Does nothing off the map.
@@ -114,18 +165,39 @@ impl Map {
         }
     }
 
+    /// Makes the changes to a drawn map part of what it was before play.
+    pub(super) fn settle(&mut self) {
+        if let Base::Drawn(_) = *self.base {
+            let chunks = self.places().map(|place| self.chunk(place).clone()).collect();
+            (self.base, self.changed) = (Shared::new(Base::Drawn(chunks)), Shared::default());
+        }
+    }
+
+    /// Every chunk's place, row by row.
+    pub(super) fn places(&self) -> impl ExactSizeIterator<Item = ChunkPos> + use<> {
+        places(self.width, self.height)
+    }
+
     /// Forgets every chunk that can be made again. Nothing that play can see changes.
-    pub fn drop_caches(&mut self) {}
+    pub fn drop_caches(&mut self) {
+        if let Some(recipe) = self.recipe() {
+            self.base = Shared::new(Base::Generated(Generated::new(recipe)));
+        }
+    }
 
     /// Checks a map that came from a peer, so that nothing done with it can panic.
     pub fn validate(&self) -> Result<(), &'static str> {
-        let (across, down) =
-            (self.width.div_ceil(CHUNK as u16), self.height.div_ceil(CHUNK as u16));
-        let Base::Drawn(chunks) = &*self.base;
-        if chunks.is_empty() || chunks.len() != usize::from(across) * usize::from(down) {
+        let (chunks, fits) = match &*self.base {
+            Base::Drawn(chunks) => (&chunks[..], chunks.len() == self.places().len()),
+            Base::Generated(Generated { recipe, .. }) => {
+                recipe.validate()?;
+                (&[][..], (self.width, self.height) == (recipe.size, recipe.size))
+            }
+        };
+        if !fits || self.width.min(self.height) == 0 {
             return Err("the map's chunks do not match its size");
         }
-        if self.changed.keys().any(|at| at.x >= across || at.y >= down) {
+        if self.changed.keys().any(|at| !self.contains(at.origin())) {
             return Err("a changed chunk is off the map");
         }
         let mut kinds =

@@ -1,0 +1,210 @@
+//! From fields to cells. The costly fields are worked out every few metres and blended between.
+
+use super::Recipe;
+use super::home::Home;
+use super::relief::{Lie, Relief};
+use super::ways::{INFLUENCE, Lattice, VERGE, Way};
+use crate::map::{CHUNK, Cell, CellPos, Chunk, ChunkPos, PLAIN_ORE, RICH_ORE, Region, Start};
+use crate::math::{Fx, Rng, UNIT, Vec2, fx, ratio};
+use crate::rules::CellKindId as Kind;
+
+/// Half metres between the posts at which the fields are worked out. In half metres, the middle
+/// of every cell is a whole number from the middle of the sector.
+const POST: i32 = 8;
+/// The most posts along the side of a chunk.
+const POSTS: usize = (2 * CHUNK / POST + 2) as usize;
+/// Half the width of a road.
+const ROAD: Fx = ratio(9, 4);
+/// Half the width of a bridge.
+const BRIDGE: Fx = fx(5);
+
+/// What is left of a walled yard.
+struct Ruin {
+    at: Vec2,
+    half: Vec2,
+    wall: Kind,
+}
+
+impl Ruin {
+    /// Two sites in three have one.
+    fn on((at, mut rng): (Vec2, Rng)) -> Option<Self> {
+        let half = Vec2::metres(8 + rng.below(8) as i32, 8 + rng.below(8) as i32);
+        let wall = *[Kind::STONE_WALL, Kind::BRICK].get(rng.below(3) as usize)?;
+        Some(Self { at, half, wall })
+    }
+
+    fn kind(&self, point: Vec2, lie: &Lie) -> Option<Kind> {
+        let offset = point - self.at;
+        let inside = (self.half.x - offset.x.abs()).min(self.half.y - offset.y.abs());
+        let stands = inside <= fx(2) && lie.grain > -350;
+        (inside > Fx::ZERO).then_some(if stands { self.wall } else { Kind::EARTH })
+    }
+}
+
+/// What is built near one chunk.
+struct Works {
+    ways: Vec<Way>,
+    ruins: Vec<Ruin>,
+}
+
+impl Works {
+    /// The distance to the nearest way, and to the nearest paved one.
+    #[inline]
+    fn distances(&self, point: Vec2) -> (Fx, Fx) {
+        self.ways.iter().fold((INFLUENCE, INFLUENCE), |(any, paved), way| {
+            let distance = way.distance(point);
+            (any.min(distance), if way.paved { paved.min(distance) } else { paved })
+        })
+    }
+}
+
+/// Everything that follows from a recipe, ready to be asked about any cell.
+pub(in crate::map) struct Land {
+    size: i32,
+    middle: Vec2,
+    region: Region,
+    lattice: Lattice,
+    home: Home,
+    relief: Relief,
+}
+
+fn half_metres(x: i32, y: i32) -> Vec2 {
+    Vec2::from_bits(x * (UNIT / 2), y * (UNIT / 2))
+}
+
+impl Land {
+    pub fn new(recipe: Recipe) -> Self {
+        let (size, region, rng) = (recipe.size.into(), recipe.region(), Rng::new(recipe.number));
+        let (middle, lattice) = (half_metres(size, size), Lattice::new(recipe, rng.fork(1)));
+        let home = Home::new(recipe, middle, &lattice, rng.fork(2));
+        let relief = Relief::new(region, &home, rng.fork(3));
+        Self { size, middle, region, lattice, home, relief }
+    }
+
+    pub fn starts(&self) -> &[Start] {
+        &self.home.starts
+    }
+
+    /// The middle of the cell of the next junction on the way between two points of the map.
+    pub fn stage(&self, from: Vec2, to: Vec2) -> Option<Vec2> {
+        let junction = self.lattice.stage(from - self.middle, to - self.middle)?;
+        Some(CellPos::of(junction + self.middle).centre())
+    }
+
+    /// One cell, just as its chunk would have it.
+    pub fn cell(&self, at: CellPos) -> Cell {
+        let mut found = Cell::default();
+        self.paint::<2>(at, 1, |_, cell| found = cell);
+        found
+    }
+
+    pub fn chunk(&self, at: ChunkPos) -> Chunk {
+        let mut chunk = Chunk::filled(Kind::CHASM);
+        self.paint::<POSTS>(at.origin(), CHUNK, |at, cell| chunk.set(at, cell));
+        chunk
+    }
+
+    /// Gives each cell of a square that is on the map. `N` posts must span its side.
+    fn paint<const N: usize>(
+        &self,
+        origin: CellPos,
+        side: i32,
+        mut put: impl FnMut(CellPos, Cell),
+    ) {
+        let centred = |cell: i32| 2 * cell + 1 - self.size;
+        let (west, north) = (centred(origin.x), centred(origin.y));
+        let works = self.works(half_metres(west + side - 1, north + side - 1), fx(side + POST));
+        let first = (west.div_euclid(POST) * POST, north.div_euclid(POST) * POST);
+        let posts: [[Lie; N]; N] = std::array::from_fn(|row| {
+            std::array::from_fn(|column| {
+                let post = half_metres(first.0 + column as i32 * POST, first.1 + row as i32 * POST);
+                self.relief.lie(post, works.distances(post).0, self.home.distance(post))
+            })
+        });
+        let between = |offset: i32| ((offset / POST) as usize, offset % POST);
+        for y in origin.y..(origin.y + side).min(self.size) {
+            let (row, down) = between(centred(y) - first.1);
+            let line: [Lie; N] =
+                std::array::from_fn(|n| posts[row][n].blend::<POST>(&posts[row + 1][n], down));
+            for x in origin.x..(origin.x + side).min(self.size) {
+                let (column, right) = between(centred(x) - first.0);
+                let lie = line[column].blend::<POST>(&line[column + 1], right);
+                let point = half_metres(centred(x), centred(y));
+                put(
+                    CellPos::new(x, y),
+                    self.decide(point, &lie.divided::<{ POST * POST }>(), &works),
+                );
+            }
+        }
+    }
+
+    /// All that matters within `range` of a point.
+    fn works(&self, point: Vec2, range: Fx) -> Works {
+        let junction = Lattice::junction(point);
+        let ways = self.lattice.ways(junction).chain(self.home.ways.iter().copied());
+        let sites = self.home.sites.iter().copied().chain(self.lattice.site(junction));
+        let sites = sites.filter(|(at, _)| at.within(point, range + fx(24)));
+        Works {
+            ways: ways.filter(|way| way.passes(point, range + INFLUENCE)).collect(),
+            ruins: sites.filter_map(Ruin::on).collect(),
+        }
+    }
+
+    #[inline]
+    fn decide(&self, point: Vec2, lie: &Lie, works: &Works) -> Cell {
+        // Blended distances are up to 3 m out, so exact ones settle what must be open.
+        let (way, road) =
+            if lie.way < 1400 { works.distances(point) } else { (INFLUENCE, INFLUENCE) };
+        let camp_ore = if lie.home < 400 { self.home.ore(point) } else { None };
+        // Centimetres from the water's edge, and negative in the water.
+        let bank = if lie.river > 0 { lie.to_river() - lie.river } else { 2000 };
+        let kind = match (camp_ore, bank) {
+            (None, ..150) if road <= BRIDGE => Kind::BRIDGE,
+            _ if road <= ROAD => Kind::ROAD,
+            (Some(_), _) => self.plain(lie, bank),
+            (None, ..0) if way <= VERGE && road > VERGE * 2 => Kind::SWAMP,
+            (None, ..0) if way > VERGE || road <= VERGE * 2 => Kind::WATER,
+            (None, ..300) if way <= VERGE => Kind::DESERT,
+            _ if way <= VERGE => self.plain(lie, bank),
+            _ => self.wild(point, lie, bank, works),
+        };
+        let firm =
+            matches!(kind, Kind::EARTH | Kind::DESERT | Kind::GRASS | Kind::FOREST | Kind::ROAD);
+        let wild_ore = if lie.ore > 0 && firm { RICH_ORE } else { PLAIN_ORE };
+        Cell { ore: camp_ore.unwrap_or(wild_ore), ..Cell::of(kind) }
+    }
+
+    /// Dry ground that neither blocks nor slows.
+    #[inline]
+    fn plain(&self, lie: &Lie, bank: i32) -> Kind {
+        let watered = bank < 900 + lie.grain / 4 - lie.bare / 3 || lie.lake > -550;
+        match self.region {
+            Region::Desert if watered => Kind::GRASS,
+            _ if lie.bare > 0 || lie.rock > -130 => Kind::EARTH,
+            Region::Desert => Kind::DESERT,
+            Region::Temperate | Region::Snow => Kind::GRASS,
+        }
+    }
+
+    /// Land that no clearing, way or river claims.
+    #[inline]
+    fn wild(&self, point: Vec2, lie: &Lie, bank: i32, works: &Works) -> Kind {
+        let plain = self.plain(lie, bank);
+        let oasis = if self.region == Region::Desert && plain == Kind::GRASS { 900 } else { 0 };
+        if lie.lake > 0 {
+            Kind::WATER
+        } else if lie.rock > 0 {
+            Kind::ROCK
+        } else if let Some(kind) = works.ruins.iter().find_map(|ruin| ruin.kind(point, lie)) {
+            kind
+        } else if lie.lake > -450 - lie.bare / 4 - 250 + lie.grain / 10 && lie.bare < -1000 {
+            Kind::SWAMP
+        } else if lie.lake > -70 || bank < (lie.bare + 1100) / 4 {
+            Kind::DESERT
+        } else if lie.wood + oasis > 0 {
+            Kind::FOREST
+        } else {
+            plain
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! The wild land: smooth fields that say where rivers, lakes, ridges, woods and deposits lie.
+
+use super::home::Home;
+use super::ways::VERGE;
+use crate::map::Region;
+use crate::map::noise::{Noise, SIGMA};
+use crate::math::{Fx, Rng, UNIT, Vec2, fx};
+
+/// Centimetres between one river and the next, before they wander.
+const BASIN: i32 = 90_000;
+
+/// The fields at one point. Lengths are in centimetres. The others are in the units of [`Noise`],
+/// and their feature lies where they are positive.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Lie {
+    /// Rises steadily across the rivers, which run where it is a multiple of [`BASIN`].
+    flow: i32,
+    /// Half the width of a river here.
+    pub river: i32,
+    /// How far outside the middle line of the moat round the middle.
+    moat: i32,
+    /// The distance to the nearest way.
+    pub way: i32,
+    /// The distance outside the nearest clearing.
+    pub home: i32,
+    pub lake: i32,
+    pub rock: i32,
+    pub wood: i32,
+    pub bare: i32,
+    pub ore: i32,
+    /// Changes every few metres, to roughen edges.
+    pub grain: i32,
+}
+
+impl Lie {
+    /// The weighted mean of two, where `other` has `share` parts out of `PARTS`. It is left
+    /// multiplied by `PARTS`, because rounding would favour one half of a mirrored sector.
+    #[inline]
+    pub fn blend<const PARTS: i32>(&self, other: &Self, share: i32) -> Self {
+        self.zip(other, |own, other| own * (PARTS - share) + other * share)
+    }
+
+    /// Every field divided by `PARTS`.
+    #[inline]
+    pub fn divided<const PARTS: i32>(&self) -> Self {
+        self.zip(self, |own, _| own / PARTS)
+    }
+
+    #[inline(always)]
+    fn zip(&self, other: &Self, join: impl Fn(i32, i32) -> i32) -> Self {
+        Self {
+            flow: join(self.flow, other.flow),
+            river: join(self.river, other.river),
+            moat: join(self.moat, other.moat),
+            way: join(self.way, other.way),
+            home: join(self.home, other.home),
+            lake: join(self.lake, other.lake),
+            rock: join(self.rock, other.rock),
+            wood: join(self.wood, other.wood),
+            bare: join(self.bare, other.bare),
+            ore: join(self.ore, other.ore),
+            grain: join(self.grain, other.grain),
+        }
+    }
+
+    /// The distance to the middle line of the nearest river.
+    #[inline]
+    pub fn to_river(&self) -> i32 {
+        let within = self.flow.abs() % BASIN;
+        within.min(BASIN - within).min(self.moat).abs()
+    }
+}
+
+fn centimetres(length: Fx) -> i32 {
+    (i64::from(length.to_bits()) * 100 / i64::from(UNIT)) as i32
+}
+
+/// The noises of one sector.
+pub(super) struct Relief {
+    mirrored: bool,
+    /// The way in which [`Lie::flow`] rises.
+    across: Vec2,
+    /// The radius of the island where the roads of three or more seats meet.
+    island: Option<Fx>,
+    /// Wild deposits keep this far from the middle, unless they are mirrored.
+    heartland: Fx,
+    /// How much more than usual there is of water, rock and wood.
+    plenty: [i32; 3],
+    meander: [Noise; 3],
+    height: [Noise; 3],
+    ridge: [Noise; 2],
+    wood: [Noise; 2],
+    ore: Noise,
+    grain: Noise,
+}
+
+impl Relief {
+    pub fn new(region: Region, home: &Home, mut rng: Rng) -> Self {
+        let mirrored = home.starts.len() == 2;
+        let climate = match region {
+            Region::Temperate => [0, 0, 0],
+            Region::Desert => [-350, 250, -1000],
+            Region::Snow => [-100, 200, 0],
+        };
+        let plenty = climate.map(|usual| usual + rng.below(400) as i32 - 200);
+        let mut noise = |width| Noise::new(&mut rng, width);
+        Self {
+            mirrored,
+            across: home.gap.unit().right(),
+            island: (!mirrored).then(|| home.ring * 3 / 10),
+            heartland: if mirrored { Fx::ZERO } else { home.ring + fx(100) },
+            plenty,
+            meander: [2400, 260, 85].map(&mut noise),
+            height: [190, 75, 30].map(&mut noise),
+            ridge: [230, 60].map(&mut noise),
+            wood: [95, 34].map(&mut noise),
+            ore: noise(70),
+            grain: noise(11),
+        }
+    }
+
+    /// A noise, made alike (`SIGN` 1) or opposite (-1) at mirrored points if the sector is.
+    #[inline]
+    fn read<const SIGN: i32>(&self, noise: &Noise, point: Vec2) -> i32 {
+        // Five sevenths is the root of a half, which keeps the spread of the sum.
+        if self.mirrored {
+            (noise.at(point) + SIGN * noise.at(-point)) * 5 / 7
+        } else {
+            noise.at(point)
+        }
+    }
+
+    /// The fields at a point that is `way` from the nearest way and `home` outside a clearing.
+    pub fn lie(&self, point: Vec2, way: Fx, home: Fx) -> Lie {
+        let even = |noise| self.read::<1>(noise, point);
+        let [far, wide, near] = self.meander.each_ref().map(|noise| self.read::<-1>(noise, point));
+        let [hills, knolls, bumps] = self.height.each_ref().map(even);
+        let [crest, spurs] = self.ridge.each_ref().map(even);
+        let [woods, copses] = self.wood.each_ref().map(even);
+        let (ore, grain) = (even(&self.ore), even(&self.grain));
+        let [more_water, more_rock, more_wood] = self.plenty;
+        let (from_middle, home) = (point.length(), centimetres(home.min(fx(3000))));
+
+        // Near the starts a river wanders less, so that it keeps to the gaps between them.
+        let wander = far * 16 * (home - 20_000).clamp(0, 200_000).div_euclid(200) / 1000
+            + (wide * 2 + near * 3 / 4) * (home / 100 + 10).clamp(0, 70) / 70;
+        let mut lie = Lie {
+            flow: centimetres(point.along(self.across)) + wander,
+            river: (600 + more_water / 3 + knolls / 10 + grain / 25).max(300).min(home - 100),
+            moat: self.island.map_or(BASIN, |island| {
+                centimetres((from_middle - island).min(fx(900))) + copses / 5 + knolls / 4
+            }),
+            way: centimetres(way),
+            home,
+            bare: copses / 2 - bumps / 2 + hills / 3 + grain / 5 - SIGMA,
+            grain,
+            ..Lie::default()
+        };
+        // Grows from nothing, `reach` centimetres from something, to 2.5 sigmas beside it.
+        let shun = |distance: i32, reach: i32| (50 - distance.clamp(0, reach) * 50 / reach).pow(2);
+        let tame = shun(home.min(lie.way - centimetres(VERGE)), 2800);
+        let height = hills + knolls / 2 + bumps / 5 + grain / 16;
+        let valley = shun(lie.to_river(), 4000);
+        lie.lake = more_water - height - 1250 - tame;
+        let spine = 350 - (crest + spurs / 3).abs() * 2 + (height + more_rock).min(500) * 2 / 3;
+        let crag = height + more_rock - 2000;
+        lie.rock = spine.max(crag) + bumps / 8 + grain / 9 - tame / 2 - valley / 2;
+        let glade = shun(home, 2000) + shun(lie.way, 1800);
+        lie.wood = woods + copses / 2 + grain / 4 + more_wood - 600 + valley / 6 - glade;
+        let withheld = shun(home, 2000) + shun(centimetres(from_middle - self.heartland), 2000);
+        lie.ore = ore + grain / 10 - 1650 - withheld;
+        lie
+    }
+}

@@ -1,0 +1,164 @@
+//! The route graph: strips of land that nothing blocks.
+//!
+//! Junctions stand on a jittered square lattice, and each is joined to its four neighbours. The
+//! middle one is joined to the starts instead, and each start to a junction behind it. So the
+//! graph is connected by construction, and any part of it can be worked out alone.
+
+use super::Recipe;
+use crate::math::{Angle, Fx, Rng, UNIT, Vec2, fx, ratio};
+
+/// Metres between junctions, before jitter.
+const SPACING: i32 = 256;
+/// The most that a junction strays from the lattice along each axis.
+const JITTER: Fx = fx(40);
+/// The most that a way strays from the straight line.
+const BEND: Fx = fx(20);
+/// Ways shape the land this far to each side. With the jitter, the bend and half a chunk it comes
+/// to less than half the spacing, so a chunk need know only the ways of its nearest junction.
+pub(super) const INFLUENCE: Fx = fx(40);
+/// Half the width of the open strip.
+pub(super) const VERGE: Fx = fx(10);
+/// A goal nearer than this needs no stage, and no stage is longer if it can be helped.
+const STAGE: Fx = fx(420);
+
+/// A winding line between two points.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Way {
+    from: Vec2,
+    unit: Vec2,
+    length: Fx,
+    /// How far each of [`Self::WAVES`] swings to the right.
+    swings: [Fx; 3],
+    /// A road with bridges, or else a bare strip with fords.
+    pub paved: bool,
+}
+
+impl Way {
+    /// Half waves in the length of a way, and the share of the bend that each may take.
+    const WAVES: [(i32, Fx); 3] = [(1, ratio(5, 10)), (2, ratio(4, 10)), (5, ratio(1, 10))];
+
+    /// The same `rng` gives the same shape, whichever way it points.
+    pub fn new(from: Vec2, to: Vec2, paved: bool, mut rng: Rng) -> Self {
+        let length = from.distance(to).max(Fx::ONE);
+        let bend = BEND.min(length / 7);
+        let swings = Self::WAVES.map(|(_, share)| {
+            (bend * share * 3 / 2 * rng.spread(Fx::ONE)).clamp(-bend * share, bend * share)
+        });
+        Self { from, unit: (to - from).scaled(Fx::ONE, length), length, swings, paved }
+    }
+
+    /// A point's place along the straight line, and to the right of it.
+    #[inline]
+    fn place(&self, point: Vec2) -> (Fx, Fx) {
+        ((point - self.from).along(self.unit), (point - self.from).along(self.unit.right()))
+    }
+
+    /// Whether it may come within `range` of a point.
+    pub fn passes(&self, point: Vec2, range: Fx) -> bool {
+        let (along, aside) = self.place(point);
+        aside.abs() < range + BEND && along > -range && along < self.length + range
+    }
+
+    /// How far a point is from its middle line, measured square to the straight line.
+    #[inline]
+    pub fn distance(&self, point: Vec2) -> Fx {
+        let (along, aside) = self.place(point);
+        let within = along.clamp(Fx::ZERO, self.length);
+        if within != along {
+            return Vec2::new(along - within, aside).length();
+        }
+        let phase = (i64::from(within.to_bits()) << 15) / i64::from(self.length.to_bits());
+        let waves = Self::WAVES.iter().zip(self.swings);
+        let middle: Fx = waves
+            .map(|(&(halves, _), swing)| swing * Angle((phase as i32 * halves) as u16).unit().y)
+            .sum();
+        (aside - middle).abs()
+    }
+}
+
+/// A junction's column and row, counted from the middle one.
+pub(super) type Junction = (i32, i32);
+
+/// The lattice of junctions.
+pub(super) struct Lattice {
+    rng: Rng,
+    mirrored: bool,
+    /// The last column whose junctions and ways are wholly on the map.
+    last: i32,
+}
+
+impl Lattice {
+    pub fn new(recipe: Recipe, rng: Rng) -> Self {
+        let margin = (JITTER + BEND + VERGE).to_num::<i32>();
+        let last = (i32::from(recipe.size) / 2 - margin).max(0) / SPACING;
+        Self { rng, mirrored: recipe.seats == 2, last }
+    }
+
+    /// The junction whose square holds a point. It may be off the map.
+    pub fn junction(point: Vec2) -> Junction {
+        let round = |part: Fx| {
+            (part.to_bits() + part.to_bits().signum() * SPACING * UNIT / 2) / (SPACING * UNIT)
+        };
+        (round(point.x), round(point.y))
+    }
+
+    /// The luck of a place, which its mirror image shares, and -1 if it is that image.
+    fn luck(&self, (x, y): Junction, purpose: u64) -> (Rng, i32) {
+        let sign = if self.mirrored && (y, x) < (0, 0) { -1 } else { 1 };
+        (self.rng.fork(purpose).fork((x * sign) as u64).fork((y * sign) as u64), sign)
+    }
+
+    /// A point up to `reach` from a junction's place on the lattice.
+    fn stray(&self, junction: Junction, purpose: u64, reach: Fx) -> (Vec2, Rng) {
+        let (mut rng, sign) = self.luck(junction, purpose);
+        let stray = Vec2::new(rng.spread(reach), rng.spread(reach)) * fx(sign);
+        (Vec2::metres(junction.0 * SPACING, junction.1 * SPACING) + stray, rng)
+    }
+
+    /// Where a junction stands.
+    fn point(&self, junction: Junction) -> Vec2 {
+        if junction == (0, 0) { Vec2::ZERO } else { self.stray(junction, 0, JITTER).0 }
+    }
+
+    /// A spot well inside a junction's square where something may be built, and its luck.
+    pub fn site(&self, junction: Junction) -> Option<(Vec2, Rng)> {
+        (junction != (0, 0)).then(|| self.stray(junction, 1, fx(SPACING / 2 - 48)))
+    }
+
+    /// The ways from a junction to its neighbours.
+    pub fn ways(&self, here: Junction) -> impl Iterator<Item = Way> {
+        let others = [(1, 0), (0, 1), (-1, 0), (0, -1)].map(|(x, y)| (here.0 + x, here.1 + y));
+        others.into_iter().filter(move |&there| here != (0, 0) && there != (0, 0)).map(
+            move |there| {
+                let (mut rng, sign) = self.luck((here.0 + there.0, here.1 + there.1), 2);
+                let (from, to) =
+                    if (here < there) == (sign > 0) { (here, there) } else { (there, here) };
+                // A road past one start and not another would be unfair.
+                let homely = [from, to].iter().all(|end| end.0.abs().max(end.1.abs()) <= 1);
+                let paved = rng.below(2) == 0 && !homely;
+                Way::new(self.point(from), self.point(to), paved, rng)
+            },
+        )
+    }
+
+    /// The junction nearest to a point, among those on the map if there are any but the middle.
+    pub fn gateway(&self, point: Vec2) -> Vec2 {
+        let ((x, y), last) = (Self::junction(point), self.last.max(1));
+        self.point((x.clamp(-last, last), y.clamp(-last, last)))
+    }
+
+    /// The next junction on the way to a distant point. Each stage ends nearer to the goal than
+    /// it began, so a journey cannot go round in circles.
+    pub fn stage(&self, from: Vec2, to: Vec2) -> Option<Vec2> {
+        if from.within(to, STAGE) {
+            return None;
+        }
+        let (x, y) = Self::junction(from);
+        let on_map = |part: i32| part.clamp(-self.last, self.last);
+        let around = (0..9).map(|n| self.point((on_map(x + n % 3 - 1), on_map(y + n / 3 - 1))));
+        let nearer = from.distance(to) - fx(SPACING / 4);
+        around
+            .filter(|point| point.within(to, nearer))
+            .min_by_key(|&point| (!from.within(point, STAGE), (to - point).norm()))
+    }
+}
