@@ -22,7 +22,9 @@ pub struct Match {
 /// Refuses seats that need a person.
 pub fn computers_only(players: &[Player]) -> Done {
     match players.iter().find(|player| !matches!(player, Player::Computer(_))) {
-        Some(player) => Err(format!("nobody can play the seat `{player}` here: use `play` or `host`").into()),
+        Some(player) => {
+            Err(format!("nobody can play the seat `{player}` here: use `play` or `host`").into())
+        }
         None => Ok(()),
     }
 }

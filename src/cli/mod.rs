@@ -1,6 +1,11 @@
 //! The command line. Results go to standard output, and progress and errors to standard error.
 
+mod bench;
+mod headless;
 mod map;
+mod options;
+mod scenario;
+mod tournament;
 
 use clap::{Parser, Subcommand};
 use serde::Serialize;
@@ -26,6 +31,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play a match with no window, at full speed
+    Match(headless::Match),
+    /// Have computer players meet in pairs, on every core
+    Tournament(tournament::Tournament),
+    /// Play a scenario file, and check what it says must hold
+    Scenario(scenario::Play),
+    /// Measure speed and movement
+    Bench(bench::Bench),
     /// Check, convert and draw maps
     #[command(subcommand)]
     Map(map::MapCommand),
@@ -59,6 +72,10 @@ pub fn main() -> ExitCode {
 
 fn run(command: Option<Command>, output: Output) -> Done {
     match command {
+        Some(Command::Match(command)) => command.run(output),
+        Some(Command::Tournament(command)) => command.run(output),
+        Some(Command::Scenario(command)) => command.run(output),
+        Some(Command::Bench(command)) => command.run(output),
         Some(Command::Map(command)) => map::run(command, output),
         None => output.print(&""),
     }

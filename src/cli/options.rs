@@ -59,7 +59,8 @@ pub struct MatchOptions {
 
 /// A shipped rulebook by name, or a player's from a file.
 pub fn rulebook(name: &str) -> Result<Shared<Rulebook>, text::FileError> {
-    Rulebook::named(name).map_or_else(|| Rulebook::parse(name, &text::read(Path::new(name), RULEBOOK_LIMIT)?), Ok)
+    Rulebook::named(name)
+        .map_or_else(|| Rulebook::parse(name, &text::read(Path::new(name), RULEBOOK_LIMIT)?), Ok)
 }
 
 impl MatchOptions {

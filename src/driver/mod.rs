@@ -4,6 +4,7 @@
 mod solo;
 mod sync_test;
 mod table;
+pub mod traffic;
 
 pub use solo::Solo;
 pub use sync_test::{Desync, SyncTest};

@@ -76,7 +76,7 @@ fn ticks(seconds: Fx) -> u32 {
 }
 
 /// A rate for each game second as a rate for each tick.
-fn per_tick(rate: Fx) -> Fx {
+pub fn per_tick(rate: Fx) -> Fx {
     rate / TICKS_PER_SECOND as i32
 }
 

@@ -1,17 +1,15 @@
-//! A small battle written as a few lines of text: for tests, benchmarks and watching.
-//! docs/scenarios.md describes the lines.
+//! Reads a scenario line by line, and builds its world.
 
+use super::claim::{Claim, Fact};
+use super::words::{Read, Words};
+use super::{Cue, Fill, SIDE_LIMIT, Scenario};
 use crate::codec::{Shared, text::FileError};
 use crate::map::{Cell, CellPos, Map, Region, Sector, Start};
 use crate::math::{Angle, Fx, Rng, Vec2, fx};
-use crate::rules::{CellKindId, People, Rulebook, SEAT_LIMIT, Team};
-use crate::sim::{Aggression, Command, Company, Formation, Goal, LAST_TICK, Order, Post};
+use crate::rules::{CellKindId, People, Rulebook, Team};
+use crate::sim::{Aggression, Command, Company, Formation, LAST_TICK, Order, Post};
 use crate::sim::{Seat, Side, SquadId, World};
 use std::collections::BTreeMap;
-use std::str::FromStr;
-
-/// The longest side of a scenario's map, in cells.
-const SIDE_LIMIT: i32 = 2048;
 
 /// The most squads in a scenario.
 const SQUADS_LIMIT: usize = 6000;
@@ -19,98 +17,6 @@ const SQUADS_LIMIT: usize = 6000;
 /// Keeps a point within the largest map.
 fn clamp(at: Vec2) -> Vec2 {
     Vec2::new(at.x.min(fx(SIDE_LIMIT)), at.y.min(fx(SIDE_LIMIT)))
-}
-
-/// A world that is ready to fight, and what happens to it when.
-#[derive(Clone, Debug)]
-pub struct Scenario {
-    world: World,
-    names: BTreeMap<String, Vec<SquadId>>,
-    cues: BTreeMap<u32, Vec<Cue>>,
-}
-
-#[derive(Clone, Debug)]
-enum Cue {
-    Order(Seat, Order),
-    Fill(Fill),
-}
-
-/// A rectangle of like cells, from corner to corner inclusive.
-#[derive(Clone, Copy, Debug)]
-struct Fill(CellPos, CellPos, Cell);
-
-impl Fill {
-    fn cells(self) -> impl Iterator<Item = CellPos> {
-        let Self(from, to, _) = self;
-        (from.y..=to.y).flat_map(move |y| (from.x..=to.x).map(move |x| CellPos::new(x, y)))
-    }
-}
-
-/// The words of a line that are still to be read.
-struct Words<'text>(std::iter::Peekable<std::str::SplitWhitespace<'text>>);
-
-type Read<T> = Result<T, String>;
-
-impl<'text> Words<'text> {
-    fn word(&mut self, what: &str) -> Read<&'text str> {
-        self.0.next().ok_or_else(|| format!("{what} is missing"))
-    }
-
-    /// Whether the next word is this one, which is then passed over.
-    fn has(&mut self, word: &str) -> bool {
-        self.0.next_if_eq(&word).is_some()
-    }
-
-    fn number<T: FromStr + PartialOrd + std::fmt::Display>(
-        &mut self,
-        what: &str,
-        least: T,
-        most: T,
-    ) -> Read<T> {
-        let word = self.word(what)?;
-        let number = word.parse().ok().filter(|number| *number >= least && *number <= most);
-        number
-            .ok_or_else(|| format!("{what} must be a number from {least} to {most}, not `{word}`"))
-    }
-
-    fn point(&mut self) -> Read<Vec2> {
-        let word = self.word("a point such as 10,20")?;
-        let part =
-            |text: &str| text.parse::<Fx>().ok().filter(|part| (0..=SIDE_LIMIT).contains(part));
-        let point = word.split_once(',').and_then(|(x, y)| Some(Vec2::new(part(x)?, part(y)?)));
-        point.ok_or_else(|| format!("`{word}` is not a point such as 10,20"))
-    }
-
-    fn goal(&mut self) -> Read<Goal> {
-        let first = self.point()?;
-        Ok(if self.has("to") { Goal::Line(first, self.point()?) } else { Goal::Point(first) })
-    }
-
-    /// One of some values, by the lower-case form of its name.
-    fn choice<T: Copy + std::fmt::Debug>(&mut self, what: &str, all: &[T]) -> Read<T> {
-        let word = self.word(what)?;
-        let found = all.iter().find(|value| format!("{value:?}").eq_ignore_ascii_case(word));
-        found.copied().ok_or_else(|| format!("`{word}` is not {what}"))
-    }
-
-    fn seat(&mut self) -> Read<Seat> {
-        self.number("the seat", 0, SEAT_LIMIT - 1).map(Seat)
-    }
-
-    fn fill(&mut self, rules: &Rulebook) -> Read<Fill> {
-        let name = self.word("a cell kind")?;
-        let mut cell = Cell::of(
-            rules.cells.named(name).ok_or_else(|| format!("`{name}` is not a cell kind"))?,
-        );
-        let from = CellPos::of(self.point()?);
-        let to = if self.has("to") { CellPos::of(self.point()?) } else { from };
-        if self.has("owner") {
-            cell.detail.owner = Some(Team(self.seat()?.0));
-        }
-        let corner =
-            |pick: fn(i32, i32) -> i32| CellPos::new(pick(from.x, to.x), pick(from.y, to.y));
-        Ok(Fill(corner(i32::min), corner(i32::max), cell))
-    }
 }
 
 /// A scenario as far as it has been read.
@@ -126,6 +32,7 @@ struct Draft<'rules> {
     /// Given before the battle, so that squads start in them.
     formations: Vec<(Seat, Order)>,
     cues: BTreeMap<u32, Vec<Cue>>,
+    claims: Vec<Claim>,
 }
 
 impl Scenario {
@@ -145,6 +52,7 @@ impl Scenario {
             names: BTreeMap::new(),
             formations: Vec::new(),
             cues: BTreeMap::new(),
+            claims: Vec::new(),
         };
         for (line, number) in text.to_lowercase().lines().zip(1..) {
             let mut words =
@@ -155,34 +63,13 @@ impl Scenario {
             }
         }
         let world = draft.build(file, seed)?;
-        Ok(Self { world, names: draft.names, cues: draft.cues })
-    }
-
-    /// The world at tick 0, with the battle begun.
-    pub fn world(&self) -> &World {
-        &self.world
-    }
-
-    /// The squads that were given a name.
-    pub fn squads(&self, name: &str) -> &[SquadId] {
-        self.names.get(name).map_or(&[], Vec::as_slice)
-    }
-
-    /// The tick of the last thing that it makes happen.
-    pub fn last_cue(&self) -> u32 {
-        self.cues.keys().next_back().copied().unwrap_or(0)
-    }
-
-    /// Changes the cells that are due to change at the world's tick, and gives that tick's orders.
-    pub fn cue(&self, world: &mut World) -> Vec<(Seat, Order)> {
-        let mut orders = Vec::new();
-        for cue in self.cues.get(&world.tick()).into_iter().flatten() {
-            match cue {
-                Cue::Order(seat, order) => orders.push((*seat, order.clone())),
-                Cue::Fill(fill) => fill.cells().for_each(|at| world.set_cell(at, fill.2)),
-            }
-        }
-        orders
+        Ok(Self {
+            file: file.into(),
+            world,
+            claims: draft.claims,
+            names: draft.names,
+            cues: draft.cues,
+        })
     }
 }
 
@@ -201,6 +88,11 @@ impl Draft<'_> {
             Some("jitter") => self.jitter = words.number("the jitter", Fx::ZERO, fx(100))?,
             Some("fill") => self.fills.push(words.fill(self.rules)?),
             Some("squad") => self.read_squad(words, line)?,
+            Some(word @ ("by" | "until")) => {
+                let (tick, fact) =
+                    (words.number("the tick", 1, LAST_TICK)?, self.read_fact(words)?);
+                self.claims.push(Claim { line, tick, throughout: word == "until", fact });
+            }
             Some("at") => {
                 let tick = words.number("the tick", 0, LAST_TICK)?;
                 let cue = if words.has("fill") {
@@ -212,7 +104,7 @@ impl Draft<'_> {
             }
             Some(word) => {
                 return Err(format!(
-                    "a line begins with version, map, jitter, fill, squad or at, not `{word}`"
+                    "a line begins with version, map, jitter, fill, squad, at, by or until, not `{word}`"
                 ));
             }
         }
@@ -272,20 +164,49 @@ impl Draft<'_> {
         Ok(())
     }
 
+    fn named(&self, words: &mut Words) -> Read<Vec<SquadId>> {
+        let name = words.word("a squad's name")?;
+        self.names.get(name).cloned().ok_or_else(|| format!("no squad above is named `{name}`"))
+    }
+
+    fn read_fact(&self, words: &mut Words) -> Read<Fact> {
+        if words.has("cell") {
+            return Ok(Fact::Cell(CellPos::of(words.point()?), words.cell_kind(self.rules)?));
+        }
+        let squads = self.named(words)?;
+        if words.has("not") {
+            return Ok(Fact::Not(Box::new(self.read_state(squads, words)?)));
+        }
+        self.read_state(squads, words)
+    }
+
+    fn read_state(&self, squads: Vec<SquadId>, words: &mut Words) -> Read<Fact> {
+        Ok(match words.word("what must hold")? {
+            "near" => {
+                let at = words.point()?;
+                let given = words
+                    .has("within")
+                    .then(|| words.number("the distance", Fx::ZERO, fx(SIDE_LIMIT)));
+                Fact::Near(squads, at, given.transpose()?.unwrap_or(fx(3)))
+            }
+            "dead" => Fact::Dead(squads),
+            "unhurt" => Fact::Unhurt(squads),
+            "cut-off" => Fact::CutOff(squads),
+            "attacks" => Fact::Attacks(squads, self.named(words)?),
+            word => return Err(format!("`{word}` is not near, dead, unhurt, cut-off or attacks")),
+        })
+    }
+
     fn read_order(&self, words: &mut Words) -> Read<Cue> {
-        let named = |words: &mut Words| {
-            let name = words.word("a squad's name")?;
-            self.names.get(name).cloned().ok_or_else(|| format!("no squad above is named `{name}`"))
-        };
-        let (squads, queue) = (named(words)?, words.has("then"));
+        let (squads, queue) = (self.named(words)?, words.has("then"));
         let seat = squads[0].seat;
         let command = match words.word("an order")? {
             "move" => Command::Move(words.goal()?),
             "attack-move" => Command::AttackMove(words.goal()?),
             "attack-area" => Command::AttackArea(words.point()?),
             "patrol" => Command::Patrol(words.point()?),
-            "attack" => Command::Attack(named(words)?[0]),
-            "guard" => Command::Guard(named(words)?[0]),
+            "attack" => Command::Attack(self.named(words)?[0]),
+            "guard" => Command::Guard(self.named(words)?[0]),
             "breach" => Command::Breach(CellPos::of(words.point()?)),
             "hold" => Command::Hold,
             "stop" => Command::Stop,

@@ -1,0 +1,190 @@
+//! The benchmarks that time ticks. Times are the CPU time of the whole process.
+
+use super::rounded;
+use crate::cli::Failure;
+use crate::map::Sector;
+use crate::math::{Angle, Vec2, fx};
+use crate::rules::{NORMAL_SPEED, Rulebook};
+use crate::setup::Scenario;
+use crate::sim::{Action, Command, Company, Goal, ORDER_SQUAD_LIMIT, Order, Post, Seat, World};
+use cpu_time::ProcessTime;
+use serde_json::{Value, json};
+use std::collections::VecDeque;
+use std::fmt::Write;
+use std::hint::black_box;
+
+/// Ticks played before timing begins, so that the fight is in full swing.
+const WARM_UP: u32 = 100;
+const TICKS: u32 = 900;
+
+/// The most ticks that a late order makes a peer play again, and so the snapshots that it keeps.
+const WINDOW: usize = 8;
+
+/// A soldier counts as attacking if it swung or shot within this many ticks: one reload of a bow.
+const RECENT: u32 = 50;
+
+/// The milliseconds that some work takes.
+fn timed<R>(work: impl FnOnce() -> R) -> f64 {
+    let start = ProcessTime::now();
+    black_box(work());
+    start.elapsed().as_secs_f64() * 1e3
+}
+
+fn mean(times: &[f64]) -> f64 {
+    times.iter().sum::<f64>() / times.len() as f64
+}
+
+fn percentile(times: &[f64], percent: usize) -> f64 {
+    let mut sorted = times.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    sorted[(sorted.len() - 1) * percent / 100]
+}
+
+/// The most memory that the process has held, where the system says.
+fn peak_mib() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kib =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?;
+    Some(rounded(kib.parse::<f64>().ok()? / 1024.0))
+}
+
+/// The figures that every timed benchmark gives, with its own added.
+fn figures(world: &World, times: &[f64], own: Value) -> Value {
+    let mut all = json!({
+        "units": world.view_all().squads().map(|squad| u32::from(squad.alive())).sum::<u32>(),
+        "ticks": times.len(),
+        "cpu_ms_per_tick": rounded(mean(times)),
+        "p99_ms": rounded(percentile(times, 99)),
+        "peak_mib": peak_mib(),
+    });
+    own.as_object().into_iter().flatten().for_each(|(name, value)| all[name] = value.clone());
+    all
+}
+
+/// Blocks of two enemy squads of swordsmen who stand in among each other, each block with a squad
+/// of archers behind it. Everyone has so much health that the count holds.
+fn melee(units: u32, seed: u64) -> Result<World, Failure> {
+    const HARDY: &str =
+        "version = 1\nsoldiers.swordsman.health = 100000\nsoldiers.archer.health = 100000";
+    let (archers, blocks) = (units * 3 / 10, units.div_ceil(114));
+    let share = |total: u32, parts: u32, part: u32| (total + part) / parts;
+    let across = blocks.isqrt() | 1;
+    let mut text = format!("map {} {}\n", 13 * (blocks / across + 1) + 40, 14 * across + 40);
+    for block in 0..blocks {
+        let (x, y) = (20 + 13 * (block / across), 20 + 14 * (block % across));
+        let [west, east] = [0, 1].map(|side| share(units - archers, 2 * blocks, 2 * block + side));
+        writeln!(text, "squad west seat 0 {west} swordsman at {}.3,{y} files 10", x + 3)?;
+        writeln!(text, "squad east seat 1 {east} swordsman at {x}.55,{y}.55 facing 180 files 10")?;
+        let bows = share(archers, blocks, block);
+        writeln!(text, "squad bows seat {} {bows} archer at {},{y}", block % 2, x + 9)?;
+    }
+    let scenario =
+        Scenario::parse("the benchmark", &text, &Rulebook::parse("the benchmark", HARDY)?, seed)?;
+    let mut world = scenario.world().clone();
+    (0..WARM_UP).for_each(|_| drop(world.step(&[])));
+    Ok(world)
+}
+
+pub fn soldiers(units: u32, seed: u64) -> Result<Value, Failure> {
+    let mut world = melee(units, seed)?;
+    let (mut ticks, mut snapshots, mut checksums) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut kept, mut attacked, mut shares) =
+        (VecDeque::new(), vec![0; units as usize], Vec::new());
+    for tick in 1..=TICKS {
+        ticks.push(timed(|| world.step(&[])));
+        snapshots.push(timed(|| keep(&mut kept, &world)));
+        if tick.is_multiple_of(NORMAL_SPEED) {
+            checksums.push(timed(|| world.checksum()));
+        }
+        // An attack lasts longer than this, so none is missed.
+        if tick.is_multiple_of(5) {
+            let all = world.view_all().squads().flat_map(|squad| squad.soldiers());
+            for soldier in
+                all.filter(|soldier| matches!(soldier.action, Action::Swing | Action::Shoot))
+            {
+                attacked[soldier.index as usize] = tick;
+            }
+        }
+        if tick.is_multiple_of(RECENT) {
+            shares.push(
+                attacked.iter().filter(|&&at| at + RECENT > tick).count() as f64 / f64::from(units),
+            );
+        }
+    }
+    let overhead =
+        (snapshots.iter().sum::<f64>() + checksums.iter().sum::<f64>()) / ticks.iter().sum::<f64>();
+    let own = json!({
+        "attacking": rounded(mean(&shares)),
+        "snapshot_ms": rounded(mean(&snapshots)),
+        "checksum_ms": rounded(mean(&checksums)),
+        "snapshots_and_checksums_add": rounded(overhead),
+    });
+    Ok(figures(&world, &ticks, own))
+}
+
+/// Takes a snapshot, and lets the oldest go.
+fn keep(kept: &mut VecDeque<World>, world: &World) {
+    kept.truncate(WINDOW);
+    kept.push_front(world.clone());
+}
+
+pub fn rollback(units: u32, seed: u64) -> Result<Value, Failure> {
+    let (mut confirmed, mut kept, mut times) = (melee(units, seed)?, VecDeque::new(), Vec::new());
+    for _ in 0..TICKS / WINDOW as u32 {
+        times.push(timed(|| {
+            let mut world = confirmed.clone();
+            for _ in 0..WINDOW {
+                world.step(&[]);
+                keep(&mut kept, &world);
+            }
+        }));
+        confirmed = kept[0].clone();
+    }
+    Ok(figures(&confirmed, &times, json!({})))
+}
+
+/// An army drawn up at one start of a generated sector is sent to the other.
+pub fn orders(units: u32, seed: u64) -> Result<Value, Failure> {
+    let (rules, seat) = (Rulebook::standard(), Seat(0));
+    let sector = Sector::generate(seed, 1024, 2, &rules)?;
+    let (from, to) = (sector.starts[0].at.centre(), sector.starts[1].at.centre());
+    let side = crate::sim::Side::new(
+        Default::default(),
+        Default::default(),
+        sector.starts[0],
+        fx(100),
+        u32::MAX,
+    );
+    let mut world = World::new(&sector, rules.clone(), vec![side], seed, u32::MAX);
+    let swordsmen =
+        Company::usual(rules.soldiers.named("swordsman").ok_or("no swordsmen")?, &rules);
+    let count = units.div_ceil(swordsmen.count.into()) as usize;
+    let (facing, abreast) = (Angle::of(to - from), (count as i32 / 2).isqrt() + 1);
+    let spots = (0..8 * count as i32)
+        .map(|n| Vec2::metres(30 - 7 * (n / abreast), 13 * (n % abreast - abreast / 2)));
+    let posts = spots.map(|spot| Post { at: from + spot.turned(facing), facing, files: 0 });
+    let squads: Vec<_> =
+        posts.filter_map(|post| world.enlist(seat, &[swordsmen], post).ok()).take(count).collect();
+    world.step(&[(seat, Order::Ready)]);
+    world.warm_caches();
+    (0..WARM_UP).for_each(|_| drop(world.step(&[])));
+
+    let (before, command) = (world.clone(), Command::Move(Goal::Point(to)));
+    let order =
+        |squads: &[_]| (seat, Order::Command { squads: squads.to_vec(), command, queue: false });
+    let orders: Vec<_> = squads.chunks(ORDER_SQUAD_LIMIT).map(order).collect();
+    let mut times = vec![timed(|| world.step(&orders))];
+    let pairs = before.view_all().squads().zip(world.view_all().squads());
+    let started = pairs
+        .filter(|(was, is)| was.soldiers().zip(is.soldiers()).any(|(a, b)| a.at != b.at))
+        .count();
+    times.extend((1..TICKS).map(|_| timed(|| world.step(&[]))));
+    let own = json!({
+        "squads": squads.len(),
+        "started_next_tick": started,
+        "order_tick_ms": rounded(times[0]),
+        "median_ms": rounded(percentile(&times, 50)),
+        "worst_ms": rounded(percentile(&times, 100)),
+    });
+    Ok(figures(&world, &times, own))
+}

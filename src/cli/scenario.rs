@@ -1,0 +1,91 @@
+//! `redlamp scenario`: plays a scenario file, and says what became of its squads.
+
+use super::options::rulebook;
+use super::{Done, Output};
+use crate::codec::text;
+use crate::driver::Report;
+use crate::setup::Scenario;
+use crate::sim::{Action, SquadView, World};
+use clap::Args;
+use serde::Serialize;
+use std::fmt;
+use std::path::PathBuf;
+
+/// The largest scenario file, in MiB.
+const FILE_LIMIT: u64 = 1;
+
+#[derive(Args)]
+pub struct Play {
+    /// The scenario
+    file: PathBuf,
+    /// Picks the luck, and the arrangement if the scenario has jitter
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// The rulebook
+    #[arg(long, value_name = "standard|classic|FILE", default_value = "standard")]
+    rules: String,
+    /// Once its claims have held, play on to this tick or to the end of the battle
+    #[arg(long, value_name = "N", default_value_t = 6000)]
+    ticks: u32,
+}
+
+#[derive(Serialize)]
+struct Fate {
+    name: String,
+    seat: u8,
+    mustered: u16,
+    alive: u16,
+    /// What is left of its cost, in tonnes.
+    strength: u32,
+    /// Where each living soldier stands, in metres.
+    soldiers: Vec<[f32; 2]>,
+}
+
+#[derive(Serialize)]
+struct Ending {
+    #[serde(flatten)]
+    report: Report,
+    squads: Vec<Fate>,
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for Fate { name, seat, mustered, alive, .. } in &self.squads {
+            writeln!(f, "{name} (seat {seat}): {alive} of {mustered} alive")?;
+        }
+        self.report.fmt(f)
+    }
+}
+
+fn fate(name: &str, squad: SquadView) -> Fate {
+    let living = squad.soldiers().filter(|soldier| soldier.action != Action::Dead);
+    Fate {
+        name: name.into(),
+        seat: squad.id().seat.0,
+        mustered: squad.mustered(),
+        alive: squad.alive(),
+        strength: squad.strength(),
+        soldiers: living.map(|soldier| [soldier.at.x.to_num(), soldier.at.y.to_num()]).collect(),
+    }
+}
+
+impl Play {
+    pub(super) fn run(self, output: Output) -> Done {
+        let (name, text) = (self.file.display().to_string(), text::read(&self.file, FILE_LIMIT)?);
+        let scenario = Scenario::parse(&name, &text, &rulebook(&self.rules)?, self.seed)?;
+        let step = |world: &mut World| {
+            let orders = scenario.cue(world);
+            world.step(&orders);
+        };
+        let mut world = scenario.check(step)?;
+        while world.outcome().is_none() && world.tick() < self.ticks {
+            step(&mut world);
+        }
+        let view = world.view_all();
+        let named = scenario
+            .names()
+            .flat_map(|name| scenario.squads(name).iter().map(move |&id| (name, id)));
+        let squads = named.filter_map(|(name, id)| Some(fate(name, view.squad(id)?))).collect();
+        output.print(&Ending { report: Report::of(&world), squads })
+    }
+}
