@@ -33,6 +33,14 @@ pub(super) enum MapCommand {
         #[arg(long, value_parser = clap::value_parser!(u32).range(16..=4096))]
         pixels: Option<u32>,
     },
+    /// Run a Moving AI scenario file through the game's pathfinder, for one soldier, and time it
+    Paths {
+        #[command(flatten)]
+        source: Source,
+        /// The `.scen` file
+        #[arg(value_name = "SCEN")]
+        scenario: PathBuf,
+    },
 }
 
 /// Which map.
@@ -147,6 +155,9 @@ pub(super) fn run(command: MapCommand, out: Output) -> Done {
             }
             let (width, height) = (sector.map.width() as u32, sector.map.height() as u32);
             write(output, width, height, sector.to_text().as_bytes())
+        }
+        MapCommand::Paths { source, scenario } => {
+            out.print(&super::paths::run(&source.open()?.map, &scenario)?)
         }
         MapCommand::Render { source, output, pixels } => {
             let sector = source.open()?;

@@ -4,6 +4,7 @@ mod bench;
 mod headless;
 mod map;
 mod options;
+mod paths;
 mod scenario;
 mod tournament;
 

@@ -1,9 +1,48 @@
 //! Routes over a map. Knows nothing of units: a traveller is a width and a team.
+//!
+//! # How a route is found
+//!
+//! Everything that a traveller cares about is first turned into one number, the *rate* of a cell:
+//! slow ground raises it, a road lowers it, and so does room for the squad's front (`survey`). So
+//! there is one search and one smoother, and neither has a case for gaps or corners: a squad stands
+//! off a wall, and passes through the middle of a gate, because that is cheapest.
+//!
+//! Each chunk's rates make a *tile*, with a few *portals* on its borders and the cost from every
+//! cell to each of them (`tile`, `flood`). A tile depends only on the cells in and near its chunk,
+//! so a changed cell spoils at most four of them, and making them again is the whole of repair
+//! (`atlas`). A request tries the straight line, then runs A* from portal to portal (`frontier`),
+//! and pulls the result taut (`tighten`). A search that stalls looks round its goal for proof that
+//! it is walled in, and if so aims for the nearest cell outside (`aim`).
+//!
+//! # Weak points
+//!
+//! Routes are good, not optimal. Portals are up to 16 m apart and the estimate is a little too
+//! hopeful of progress, so a route may take the worse side of an obstacle, which tightening cannot
+//! mend; a road far from the straight line goes unnoticed. Widths are rounded up to five classes.
+//! Between portals an influence is priced as if the walk were straight. Work is counted as if every
+//! tile were cached, so on ground that nobody has searched a tick's work takes many times longer.
+//! Tightening and choosing a target are single steps, and can overrun the budget.
+
+mod aim;
+mod atlas;
+mod cost;
+mod flood;
+mod frontier;
+mod scout;
+mod search;
+mod survey;
+mod tighten;
+mod tile;
+
+pub use search::Search;
 
 use crate::map::Map;
 use crate::math::{Fx, Vec2};
 use crate::rules::Team;
+use atlas::Atlas;
 use serde::{Deserialize, Serialize};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use survey::Front;
 
 /// A disc in which each metre costs more or less than usual.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,38 +91,32 @@ pub struct Route {
 }
 
 /// What searches have worked out about the map. It is a cache: cheap to clone, safe to drop, and
-/// right for any version of the map.
-#[derive(Clone, Debug, Default)]
-pub struct Nav {}
+/// right for any version of the map. Clones share what they learn.
+#[derive(Clone, Default)]
+pub struct Nav(Arc<Mutex<Atlas>>);
 
 impl Nav {
     /// Works out ahead of time what searches on this map will need, as far as that is bounded.
-    pub fn prepare(&mut self, _map: &Map) {}
-}
-
-/// A search that can stop and go on later. It is state.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Search {
-    request: Request,
-}
-
-impl Search {
-    /// The work that all searches together may do in one tick.
-    pub const WORK_PER_TICK: u32 = 4000;
-
-    /// A search that has done nothing yet.
-    pub fn new(request: Request) -> Self {
-        Self { request }
+    /// After a change to the map it works out only what that spoilt.
+    pub fn prepare(&mut self, map: &Map) {
+        // One soldier's tiles come last, so that theirs are the floods kept if not all fit.
+        for front in (0..Front::COUNT).rev() {
+            self.atlas().prepare(map, Front(front));
+        }
     }
 
-    /// Searches until it has the route or has used up `work`.
-    pub fn advance(&mut self, _nav: &mut Nav, _map: &Map, work: &mut u32) -> Option<Route> {
-        *work = work.saturating_sub(1);
-        Some(Route { waypoints: vec![self.request.to], ending: Ending::Goal })
+    /// As [`Nav::prepare`], for travellers of one width. Says whether the map is small enough.
+    pub fn prepare_for(&mut self, map: &Map, width: Fx) -> bool {
+        self.atlas().prepare(map, Front::of(width))
     }
 
-    /// Checks a search that came from a peer, so that going on with it cannot panic.
-    pub fn validate(&self, _map: &Map) -> Result<(), &'static str> {
-        Ok(())
+    fn atlas(&self) -> MutexGuard<'_, Atlas> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl std::fmt::Debug for Nav {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Nav")
     }
 }

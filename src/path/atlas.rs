@@ -1,0 +1,229 @@
+//! The cache of tiles. It follows whichever version of the map it is shown, makes tiles on demand
+//! and forgets them when memory runs short. No search can tell what it holds.
+
+use super::flood::Flood;
+use super::survey::{Front, survey};
+use super::tile::{Links, Tile};
+use crate::map::{CHUNK, CellPos, Chunk, ChunkPos, Ground, Map};
+use crate::rules::{SEAT_LIMIT, Team};
+use std::collections::{BTreeMap, VecDeque};
+
+/// The most memory for tiles and their index, in bytes. Past it the atlas starts afresh.
+const TILE_MEMORY: usize = 40 << 20;
+
+/// The most memory for floods, in bytes. Past it the oldest are dropped.
+const FLOOD_MEMORY: usize = 48 << 20;
+
+/// The most chunks of a map that is worked out ahead of time: 1,280 m square.
+const PREPARED_CHUNKS: i32 = 1600;
+
+/// Chunks along the side of a page of the index.
+const PAGE: usize = 16;
+
+/// Where a tile is in [`Atlas::tiles`], or one of the two values below.
+type Slot = u32;
+const UNKNOWN: Slot = Slot::MAX;
+const BY_TEAM: Slot = Slot::MAX - 1;
+
+/// Whom a tile is for.
+#[derive(Clone, Copy)]
+pub struct Traveller {
+    /// How wide they are.
+    pub front: Front,
+    /// Whose gates are open.
+    pub team: Team,
+}
+
+/// See the module.
+#[derive(Default)]
+pub struct Atlas {
+    /// The version that the index describes. Holding it keeps its chunks from being edited in
+    /// place, so comparing addresses is sound.
+    map: Option<Map>,
+    pages: Vec<Option<Box<[[Slot; PAGE * PAGE]; Front::COUNT]>>>,
+    pages_across: usize,
+    /// The slots of chunks near a gate.
+    by_team: BTreeMap<(ChunkPos, Front), Vec<(Team, Slot)>>,
+    /// Chunks that look alike share a tile, and a rollback finds the old one still here.
+    by_digest: BTreeMap<u64, Slot>,
+    tiles: Vec<Tile>,
+    tile_bytes: usize,
+    /// The tiles that have a flood, oldest first.
+    flooded: VecDeque<usize>,
+    flood_bytes: usize,
+}
+
+/// Chunks from west to east and from north to south.
+pub fn extent(map: &Map) -> (i32, i32) {
+    ((map.width() + CHUNK - 1) / CHUNK, (map.height() + CHUNK - 1) / CHUNK)
+}
+
+/// Whether two maps are versions of one: only then does the very same base hold their chunks.
+fn same_base(old: &Map, new: &Map) -> bool {
+    let corner = ChunkPos { x: 0, y: 0 };
+    std::ptr::eq(old.base_chunk(corner), new.base_chunk(corner))
+}
+
+impl Atlas {
+    /// Forgets where tiles lie wherever `map` differs underfoot from the last one.
+    pub fn follow(&mut self, map: &Map) {
+        match &self.map {
+            Some(old) if same_base(old, map) => {
+                if old.changed().same(map.changed()) {
+                    return;
+                }
+                let old = old.clone();
+                let undone = old.changed().keys().filter(|at| !map.changed().contains_key(at));
+                for &at in map.changed().keys().chain(undone) {
+                    if !old.chunk(at).same(map.chunk(at)) {
+                        self.repair(map, at, old.chunk(at), map.chunk(at));
+                    }
+                }
+                self.map = Some(map.clone());
+            }
+            _ => self.start_afresh(map),
+        }
+    }
+
+    fn start_afresh(&mut self, map: &Map) {
+        let (across, down) = extent(map);
+        let pages_across = (across as usize).div_ceil(PAGE);
+        let pages = vec![None; pages_across * (down as usize).div_ceil(PAGE)];
+        *self = Self { map: Some(map.clone()), pages, pages_across, ..Self::default() };
+    }
+
+    /// Keeps to the limit on memory. Call it between steps, when no tile is in use.
+    #[inline]
+    pub fn trim(&mut self, map: &Map) {
+        if self.tile_bytes > TILE_MEMORY {
+            self.start_afresh(map);
+        }
+    }
+
+    /// Empties the slots that a changed chunk bears on. Damage, marks and ore bear on none.
+    fn repair(&mut self, map: &Map, at: ChunkPos, old: &Chunk, new: &Chunk) {
+        let underfoot = |chunk: &Chunk, cell| {
+            let detail = chunk.detail(cell);
+            (chunk.kind(cell), detail.owner, detail.holder)
+        };
+        let cells = (0..CHUNK * CHUNK).map(|n| at.origin().offset(n % CHUNK, n / CHUNK));
+        let changed = cells.filter(|&cell| underfoot(old, cell) != underfoot(new, cell));
+        let bounds = changed.map(|cell| (cell, cell)).reduce(|(low, high), (cell, _)| {
+            let low = CellPos::new(low.x.min(cell.x), low.y);
+            (low, CellPos::new(high.x.max(cell.x), cell.y))
+        });
+        let Some((low, high)) = bounds else { return };
+        for front in (0..Front::COUNT).map(Front) {
+            let corner = |cell: CellPos, by| {
+                ChunkPos::of(CellPos::of(map.clamp(cell.offset(by, by).centre())))
+            };
+            let (first, last) = (corner(low, -front.reach()), corner(high, front.reach()));
+            for y in first.y..=last.y {
+                for x in first.x..=last.x {
+                    *self.slot(ChunkPos { x, y }, front) = UNKNOWN;
+                    self.by_team.remove(&(ChunkPos { x, y }, front));
+                }
+            }
+        }
+    }
+
+    /// Links every tile of a front for every team, if the map is small enough to keep them all.
+    pub fn prepare(&mut self, map: &Map, front: Front) -> bool {
+        self.follow(map);
+        let (across, down) = extent(map);
+        if across * down > PREPARED_CHUNKS {
+            return false;
+        }
+        for at in (0..down as u16).flat_map(|y| (0..across as u16).map(move |x| ChunkPos { x, y }))
+        {
+            self.trim(map);
+            for team in (0..SEAT_LIMIT).map(Team) {
+                self.linked(map, at, Traveller { front, team });
+                if *self.slot(at, front) != BY_TEAM {
+                    break;
+                }
+            }
+        }
+        true
+    }
+
+    #[inline]
+    fn slot(&mut self, at: ChunkPos, front: Front) -> &mut Slot {
+        let (x, y) = (usize::from(at.x), usize::from(at.y));
+        let page = self.pages[y / PAGE * self.pages_across + x / PAGE].get_or_insert_with(|| {
+            self.tile_bytes += size_of::<Slot>() * PAGE * PAGE * Front::COUNT;
+            Box::new([[UNKNOWN; _]; _])
+        });
+        &mut page[front.0][y % PAGE * PAGE + x % PAGE]
+    }
+
+    #[inline]
+    fn find(&mut self, map: &Map, at: ChunkPos, who: Traveller) -> usize {
+        let slot = *self.slot(at, who.front);
+        (if slot < BY_TEAM { slot } else { self.find_slowly(map, at, who) }) as usize
+    }
+
+    #[cold]
+    fn find_slowly(&mut self, map: &Map, at: ChunkPos, who: Traveller) -> Slot {
+        let mut known = self.by_team.get(&(at, who.front)).into_iter().flatten();
+        if let Some(&(_, slot)) = known.find(|(team, _)| *team == who.team) {
+            return slot;
+        }
+        let (rates, gated) = survey(Ground::new(map, who.team), at.origin(), who.front);
+        let digest = xxhash_rust::xxh3::xxh3_64(&rates);
+        let slot = *self.by_digest.entry(digest).or_insert_with(|| {
+            self.tile_bytes += size_of::<Tile>();
+            self.tiles.push(Tile::new(&rates, digest));
+            self.tiles.len() as Slot - 1
+        });
+        if gated {
+            self.by_team.entry((at, who.front)).or_default().push((who.team, slot));
+        }
+        *self.slot(at, who.front) = if gated { BY_TEAM } else { slot };
+        slot
+    }
+
+    #[cold]
+    fn fill(&mut self, slot: usize) {
+        while self.flood_bytes > FLOOD_MEMORY
+            && let Some(oldest) = self.flooded.pop_front()
+        {
+            self.flood_bytes -= self.tiles[oldest].flood.take().map_or(0, |flood| flood.bytes());
+        }
+        let tile = &mut self.tiles[slot];
+        if tile.links.is_none() {
+            self.tile_bytes += size_of::<Links>() + size_of::<u32>() * tile.portals.len().pow(2);
+        }
+        self.flood_bytes += tile.fill().bytes();
+        self.flooded.push_back(slot);
+    }
+
+    /// The tile of a chunk.
+    #[inline]
+    pub fn tile(&mut self, map: &Map, at: ChunkPos, who: Traveller) -> &Tile {
+        let slot = self.find(map, at, who);
+        &self.tiles[slot]
+    }
+
+    /// The tile of a chunk, with its links.
+    #[inline]
+    pub fn linked(&mut self, map: &Map, at: ChunkPos, who: Traveller) -> (&Tile, &Links) {
+        let slot = self.find(map, at, who);
+        if self.tiles[slot].links.is_none() {
+            self.fill(slot);
+        }
+        let tile = &self.tiles[slot];
+        (tile, tile.links.as_ref().expect("filling links a tile"))
+    }
+
+    /// The tile of a chunk, with its flood.
+    #[inline]
+    pub fn flooded(&mut self, map: &Map, at: ChunkPos, who: Traveller) -> (&Tile, &Flood) {
+        let slot = self.find(map, at, who);
+        if self.tiles[slot].flood.is_none() {
+            self.fill(slot);
+        }
+        let tile = &self.tiles[slot];
+        (tile, tile.flood.as_ref().expect("filling floods a tile"))
+    }
+}

@@ -1,0 +1,201 @@
+//! Turns a walk from cell to cell into few legs at any angle. Knows nothing of portals.
+//!
+//! Every change lowers the cost of the route, counting [`TURN`] for each waypoint. So it ends, and
+//! never trades a waypoint for dear ground, an influence or a squad's elbow room.
+
+use super::cost::{Cost, METRE, TURN};
+use super::scout::Scout;
+use crate::map::CellPos;
+use crate::math::{Fx, UNIT, Vec2, fx, ratio};
+
+/// How many times the waypoints are gone over. Later rounds gain almost nothing.
+const ROUNDS: u32 = 3;
+
+/// How many corners past one that is hidden are tried, since a tree hides only a few.
+const PEEK: usize = 1;
+
+/// A point of the route.
+#[derive(Clone, Copy)]
+struct Stop {
+    at: Vec2,
+    /// Of the leg that ends here.
+    cost: Cost,
+    /// Whether it has been adjusted, and neither neighbour has moved since.
+    settled: bool,
+}
+
+/// The waypoints that are left of a walk, less its start; `None` if the walk is blocked.
+pub fn tighten(scout: &mut Scout, walk: &[Vec2]) -> Option<Vec<Vec2>> {
+    let mut stops = Vec::with_capacity(walk.len());
+    stops.push(Stop { at: *walk.first()?, cost: 0, settled: true });
+    for leg in walk.windows(2) {
+        stops.push(Stop { at: leg[1], cost: scout.leg(leg[0], leg[1])?, settled: false });
+    }
+    let mut stops = pull(scout, &stops);
+    for round in 0.. {
+        // After the last round waypoints are only removed, until none can be.
+        stops = go_over(scout, stops, round < ROUNDS);
+        if stops[1..stops.len() - 1].iter().all(|stop| stop.settled) {
+            break;
+        }
+    }
+    Some(stops[1..].iter().map(|stop| stop.at).collect())
+}
+
+/// From each stop that is kept, goes straight to the furthest one that costs no more that way.
+fn pull(scout: &mut Scout, stops: &[Stop]) -> Vec<Stop> {
+    let (mut kept, mut anchor) = (vec![stops[0]], 0);
+    while anchor + 1 < stops.len() {
+        let (mut reached, mut cost) = (anchor + 1, stops[anchor + 1].cost);
+        let (mut next, mut round_about) = (reached + 1, cost);
+        while next < stops.len() && next <= reached + 1 + PEEK {
+            round_about = round_about.saturating_add(stops[next].cost);
+            if let Some(straight) = scout.leg(stops[anchor].at, stops[next].at)
+                && straight.saturating_sub(TURN) <= round_about
+            {
+                (reached, cost, round_about) = (next, straight, round_about.min(straight));
+            }
+            next += 1;
+        }
+        kept.push(Stop { cost, ..stops[reached] });
+        anchor = reached;
+    }
+    kept
+}
+
+/// Removes, moves, merges or splits each waypoint that is not settled.
+fn go_over(scout: &mut Scout, mut ahead: Vec<Stop>, adjusting: bool) -> Vec<Stop> {
+    let mut done = Vec::with_capacity(ahead.len() + 4);
+    ahead.reverse();
+    done.extend(ahead.pop());
+    while let Some(stop) = ahead.pop() {
+        let mut behind = done.iter_mut().rev();
+        let (before, mut earlier) = (behind.next(), behind.next());
+        let (Some(before), Some(after), false) = (before, ahead.last_mut(), stop.settled) else {
+            done.push(stop);
+            continue;
+        };
+        let mut bend =
+            Bend { from: before.at, at: stop.at, to: after.at, costs: [stop.cost, after.cost] };
+        let straight = scout.leg(bend.from, bend.to);
+        let needless = |bend: &Bend| straight.filter(|&c| c.saturating_sub(TURN) <= bend.cost());
+        if adjusting && needless(&bend).is_none() {
+            bend.slide(scout, bend.to);
+            bend.slide(scout, bend.from);
+            bend.nudge(scout);
+        }
+        if let Some(cost) = needless(&bend) {
+            (before.settled, after.settled, after.cost) = (false, false, cost);
+        } else if let Some(earlier) = earlier.as_mut().filter(|_| adjusting)
+            && let Some(merged) = bend.merge(scout, earlier.at, before.cost)
+        {
+            (earlier.settled, [*before, *after]) = (false, merged);
+        } else if adjusting && let Some([first, second, last]) = bend.cut(scout) {
+            (before.settled, *after) = (false, last);
+            ahead.push(second);
+            done.push(first);
+        } else {
+            if bend.at != stop.at {
+                (before.settled, after.settled, after.cost) = (false, false, bend.costs[1]);
+            }
+            done.push(Stop { at: bend.at, cost: bend.costs[0], settled: true });
+        }
+    }
+    done
+}
+
+/// A waypoint between its two neighbours.
+struct Bend {
+    from: Vec2,
+    at: Vec2,
+    to: Vec2,
+    costs: [Cost; 2],
+}
+
+/// The middle of the cell under a point, where there is most room to turn.
+fn centred(point: Vec2) -> Vec2 {
+    CellPos::of(point).centre()
+}
+
+impl Bend {
+    fn cost(&self) -> Cost {
+        self.costs[0].saturating_add(self.costs[1])
+    }
+
+    /// Moves the waypoint if that is cheaper. The leg likelier to be blocked is tried first.
+    fn try_at(&mut self, scout: &mut Scout, at: Vec2, first_leg: usize) -> Option<()> {
+        let (ends, mut costs) = ([self.from, self.to], [0; 2]);
+        (at != self.at).then_some(())?;
+        for leg in [first_leg, 1 - first_leg] {
+            costs[leg] = scout.leg(ends[leg], at)?;
+        }
+        (costs[0].saturating_add(costs[1]) < self.cost())
+            .then(|| (self.at, self.costs) = (at, costs))
+    }
+
+    /// Slides the waypoint along its leg to `end`, by halves, until the other leg meets a corner.
+    fn slide(&mut self, scout: &mut Scout, end: Vec2) {
+        let mut stride = (end - self.at) / 2;
+        while !stride.within(Vec2::ZERO, fx(3) / 4) {
+            self.try_at(scout, centred(self.at + stride), usize::from(end == self.from));
+            stride = stride / 2;
+        }
+    }
+
+    /// On uneven ground, tries the waypoint a little way off: onto a road, or out from a wall.
+    fn nudge(&mut self, scout: &mut Scout) {
+        let length = self.from.distance(self.at) + self.at.distance(self.to);
+        let plain = length.to_bits() as u64 * u64::from(METRE) / UNIT as u64;
+        if plain.abs_diff(self.cost().into()) > 2 {
+            for cells in [4, 2, 1] {
+                for (dx, dy) in [(cells, 0), (-cells, 0), (0, cells), (0, -cells)] {
+                    self.try_at(scout, centred(self.at + Vec2::metres(dx, dy)), 0);
+                }
+            }
+        }
+    }
+
+    /// One waypoint in place of this and the last, where their outer legs would meet, and the next
+    /// stop. The leg from `earlier` to the last waypoint costs `paid`.
+    fn merge(&self, scout: &mut Scout, earlier: Vec2, paid: Cost) -> Option<[Stop; 2]> {
+        let cross = |a: Vec2, b: Vec2| a.wide().0 * b.wide().1 - a.wide().1 * b.wide().0;
+        let (arriving, across, leaving) =
+            (self.from - earlier, self.at - self.from, self.to - self.at);
+        let (turn, reach) = (cross(arriving, leaving) / i64::from(UNIT), cross(across, leaving));
+        let share =
+            reach.checked_div(turn).filter(|share| (1..=i64::from(UNIT)).contains(share))?;
+        let meeting = self.from + arriving * Fx::from_bits(share as i32);
+        let length = across.length();
+        let detour = self.from.distance(meeting) + meeting.distance(self.at) - length;
+        (detour < Fx::ONE).then_some(())?;
+        // Half a cell outwards, so that centring does not put it behind the corner.
+        let outwards = across.right().scaled(ratio(-turn.signum() as i32, 2), length);
+        let at = centred(meeting + outwards);
+        let legs = [(at, scout.leg(earlier, at)?), (self.to, scout.leg(at, self.to)?)];
+        (legs[0].1 + legs[1].1 <= self.cost().saturating_add(paid + TURN))
+            .then(|| legs.map(|(at, cost)| Stop { at, cost, settled: false }))
+    }
+
+    /// Two waypoints that go round a blunt obstacle more cheaply than this one, and the next stop.
+    fn cut(&self, scout: &mut Scout) -> Option<[Stop; 3]> {
+        let (back, on) = (self.from - self.at, self.to - self.at);
+        let lengths = [back.length(), on.length()];
+        let mut depth = lengths[0].min(lengths[1]) / 2;
+        loop {
+            let (p, q) = (back.scaled(depth, lengths[0]), on.scaled(depth, lengths[1]));
+            if depth * 2 - p.distance(q) < fx(1) {
+                return None;
+            }
+            let (p, q) = (centred(self.at + p), centred(self.at + q));
+            if let Some(across) = scout.leg(p, q)
+                && let Some(first) = scout.leg(self.from, p)
+                && let Some(last) = scout.leg(q, self.to)
+                && [across, first, last].into_iter().fold(TURN, Cost::saturating_add) < self.cost()
+            {
+                let legs = [(p, first), (q, across), (self.to, last)];
+                return Some(legs.map(|(at, cost)| Stop { at, cost, settled: false }));
+            }
+            depth /= 2;
+        }
+    }
+}
