@@ -30,6 +30,15 @@ pub struct Clash {
     pub way: Vec2,
 }
 
+/// What the bodies that touch do to each other.
+struct Contacts {
+    /// For each soldier.
+    pushes: Vec<Vec2>,
+    /// For each soldier, whether an enemy touches it. A horse gathers no speed among enemies.
+    hemmed_in: Vec<bool>,
+    clashes: Vec<Clash>,
+}
+
 impl World {
     /// Turns the steps that soldiers want into the steps that they take.
     pub(in crate::sim) fn jostle(&mut self, field: &mut Field) {
@@ -41,28 +50,26 @@ impl World {
                 (self.rules.soldiers[all.kind[i]].radius, teams[all.squad[i] as usize]);
             Body { at: at + field.steps[i], radius, team, gait: field.gaits[i] }
         }));
-        let (mut pushes, mut clashes) = (vec![Vec2::ZERO; all.len()], Vec::new());
+        let (pushes, hemmed_in) = (vec![Vec2::ZERO; all.len()], vec![false; all.len()]);
+        let mut contacts = Contacts { pushes, hemmed_in, clashes: Vec::new() };
         for (a, b) in touching(field) {
-            self.push_apart([a as usize, b as usize], field, &mut pushes, &mut clashes);
+            self.push_apart([a as usize, b as usize], field, &mut contacts);
         }
-        self.take_steps(field, &pushes);
-        self.clash(&clashes, field);
+        self.take_steps(field, &contacts);
+        self.clash(&contacts.clashes, field);
     }
 
     /// Adds the pushes between two bodies that overlap, given by their places in the grid.
     #[inline]
-    fn push_apart(
-        &self,
-        pair: [usize; 2],
-        field: &Field,
-        pushes: &mut [Vec2],
-        clashes: &mut Vec<Clash>,
-    ) {
+    fn push_apart(&self, pair: [usize; 2], field: &Field, contacts: &mut Contacts) {
+        let Contacts { pushes, hemmed_in, clashes } = contacts;
         let all = &self.soldiers;
         let ([a, b], [i, j]) =
             (pair.map(|n| field.bodies[n]), pair.map(|n| field.soldiers.points[n].1 as usize));
         let hostile = a.team != b.team;
         let either = |gait: Gait| a.gait == gait || b.gait == gait;
+        hemmed_in[i] |= hostile;
+        hemmed_in[j] |= hostile;
         if hostile && either(Gait::Lying) {
             return;
         }
@@ -105,7 +112,7 @@ impl World {
         pushes[j] += way * (back_b + share_b);
     }
 
-    fn take_steps(&mut self, field: &Field, pushes: &[Vec2]) {
+    fn take_steps(&mut self, field: &Field, contacts: &Contacts) {
         let (all, now) = (&mut self.soldiers, self.tick);
         for squad in self.squads.iter().filter(|squad| squad.alive > 0) {
             let mut ground = Ground::new(&self.map, squad.team);
@@ -114,15 +121,17 @@ impl World {
                     continue;
                 }
                 let (from, wanted, gait) = (all.at[i], field.steps[i], field.gaits[i]);
-                all.at[i] = slide(&mut ground, from, (wanted + pushes[i]).at_most(STEP_LIMIT));
+                all.at[i] =
+                    slide(&mut ground, from, (wanted + contacts.pushes[i]).at_most(STEP_LIMIT));
                 let ((x, y), (wanted_x, wanted_y)) = ((all.at[i] - from).wide(), wanted.wide());
                 let got_on = 4 * (x * wanted_x + y * wanted_y) > wanted.norm();
                 let marching = gait == Gait::Marching && wanted != Vec2::ZERO;
                 all.stuck[i] = if marching && !got_on { all.stuck[i].saturating_add(1) } else { 0 };
                 if squad.build.rides {
                     let rides_on = got_on && matches!(gait, Gait::Marching | Gait::Charging);
+                    let most = if contacts.hemmed_in[i] { all.pace[i] } else { STEP_LIMIT };
                     all.pace[i] =
-                        if rides_on { wanted.length().min(STEP_LIMIT) } else { all.pace[i] / 4 };
+                        if rides_on { wanted.length().min(most) } else { all.pace[i] / 4 };
                 }
                 let action =
                     if got_on && gait != Gait::Still { Action::Walk } else { Action::Stand };

@@ -5,6 +5,7 @@ use super::field::Gait;
 use super::formation::locate;
 use super::missiles::stops_shots;
 use super::soldiers::Deed;
+use super::steer::slide;
 use super::wounds::Wound;
 use super::{Action, Dice, Field, NOBODY, Soldiers, Squad};
 use crate::map::{CellPos, Ground};
@@ -357,6 +358,8 @@ impl World {
             if foe.weight * 2 <= kind.weight && all.lives(other as u32) {
                 all.deed[other] =
                     Deed::new(Action::Down, now, now + ticks(rules.melee.knocked_down));
+                let mut ground = Ground::new(&self.map, self.squads[theirs].team);
+                all.at[other] = slide(&mut ground, all.at[other], way * (pace * square));
             }
             field.events.push(Event::Impact { at: all.at[other], radius: kind.radius.min(fx(1)) });
         }

@@ -4,7 +4,7 @@ use super::field::Gait;
 use super::formation::{RankLine, locate};
 use super::march::STEP_LIMIT;
 use super::melee::reach;
-use super::{Action, Field, Planner, Soldiers, Squad, open_near};
+use super::{Action, Field, NOBODY, Planner, Soldiers, Squad, open_near};
 use crate::map::{CellPos, Ground};
 use crate::math::{Angle, Fx, Vec2, fx, ratio};
 use crate::rules::{Rulebook, SoldierKind};
@@ -12,7 +12,7 @@ use crate::sim::{Formation, World, per_tick};
 use std::collections::VecDeque;
 
 /// How far a soldier turns in a tick.
-const TURN: Angle = Angle::degrees(24);
+const TURN: Angle = Angle::degrees(18);
 
 /// Ticks between a soldier's looks at whether its way is clear.
 const GLANCE: usize = 4;
@@ -159,7 +159,9 @@ impl Drill<'_, '_> {
             return (Vec2::ZERO, Gait::Still);
         }
         let distance = offset.length();
-        self.lag += if via.is_some() { fx(6) } else { distance.min(fx(10)) };
+        if self.soldiers.target[i] == NOBODY {
+self.lag += if via.is_some() { fx(6) } else { distance.min(fx(10)) };
+}
         (self.footing, self.marchers) = (self.footing + footing, self.marchers + 1);
 
         let bearing = if astray { Angle::of(offset) } else { heading };
