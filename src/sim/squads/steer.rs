@@ -160,8 +160,8 @@ impl Drill<'_, '_> {
         }
         let distance = offset.length();
         if self.soldiers.target[i] == NOBODY {
-self.lag += if via.is_some() { fx(6) } else { distance.min(fx(10)) };
-}
+            self.lag += if via.is_some() { fx(6) } else { distance.min(fx(10)) };
+        }
         (self.footing, self.marchers) = (self.footing + footing, self.marchers + 1);
 
         let bearing = if astray { Angle::of(offset) } else { heading };

@@ -333,13 +333,15 @@ impl World {
             squad.engaged > 0 || self.can_shoot(squad, foe, range)
         } else if squad.build.rides {
             // Those who are still free turn and charge again, unless they are in the press too.
-let in_press = squad.ranks.head.at.within(target, foe.extent + fx(3));
-in_press && squad.engaged * if squad.is_marching() { 2 } else { 6 } >= squad.alive
+            let in_press = squad.ranks.head.at.within(target, foe.extent + fx(3));
+            in_press && squad.engaged * if squad.is_marching() { 2 } else { 6 } >= squad.alive
         } else {
             squad.engaged * 2 >= squad.ranks.files.min(squad.alive).min(foe.alive * 2)
         };
         let beyond = target + (target - squad.centre).with_length(foe.extent + CHARGE_PAST);
-        let charges = squad.build.rides && (squad.lag < fx(2) || squad.ranks.head.at.within(target, foe.extent + fx(6))) && squad.centre.within(target, CHARGE_FROM)
+        let charges = squad.build.rides
+            && (squad.lag < fx(2) || squad.ranks.head.at.within(target, foe.extent + fx(6)))
+            && squad.centre.within(target, CHARGE_FROM)
             && Ground::new(&self.map, squad.team).is_clear(squad.centre, target);
         let lead = foe.drift
             * (squad.gap_to(foe) / squad.build.speed.max(ratio(1, 10))).clamp(Fx::ZERO, fx(30));
