@@ -159,7 +159,7 @@ impl World {
         });
         let stray = match squad.aggression {
             _ if kind.missile.is_some() || kind.role.is_engine() || squad.presses_on() => Fx::ZERO,
-            
+
             Aggression::Low => rules.march.stray_low,
             Aggression::Normal => rules.march.stray_normal,
             Aggression::High => rules.march.stray_high,
