@@ -1,9 +1,8 @@
 //! `redlamp map`: checks, converts and draws maps.
 
-use super::{Done, Output};
+use super::{Done, Output, options};
 use crate::codec::text;
 use crate::map::{Passable, Sector};
-use crate::rules::Rulebook;
 use clap::{Args, Subcommand};
 use serde::Serialize;
 use std::fmt;
@@ -61,10 +60,7 @@ pub(super) struct Source {
 
 impl Source {
     fn open(&self) -> Result<Sector, text::FileError> {
-        let rules = match Rulebook::named(&self.rules) {
-            Some(rules) => rules,
-            None => Rulebook::parse(&self.rules, &text::read(self.rules.as_ref(), 1)?)?,
-        };
+        let rules = options::rulebook(&self.rules)?;
         Sector::open(&self.map, self.size, self.seats, &rules)
     }
 }

@@ -21,7 +21,7 @@ const SAMPLES: u64 = 100_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Problem {
     /// It has no start, or only one.
-    #[error("a battle needs 2 starts, and there are only {0}")]
+    #[error("a battle needs 2 starts, and it has {0}")]
     TooFewStarts(usize),
     /// Nobody can stand on a start.
     #[error("start {0} is not on open ground")]

@@ -10,6 +10,7 @@ use std::str::FromStr;
 pub(super) type Legend = [Option<CellKindId>; 128];
 
 /// The lines of a file that are not blank.
+#[derive(Clone)]
 pub(super) struct Lines<'text> {
     pub file: &'text str,
     rest: &'text str,
@@ -59,7 +60,7 @@ impl<'text> Lines<'text> {
         for row in 0..height {
             let short = format_args!("it has {row} of {height} rows of cells");
             let line = self.next().ok_or_else(|| self.cut_off(short))?;
-            if line.rest.eq_ignore_ascii_case("end") {
+            if line.is_end() {
                 return Err(line.fault(format!("the map ends too soon: {short}")));
             }
             let length = line.rest.chars().count();
@@ -77,7 +78,16 @@ impl<'text> Lines<'text> {
                 kinds.push(kind);
             }
         }
-        Ok(kinds)
+        let is_row = |line: &Line<'_>| {
+            let known = |symbol: u8| legend.get(usize::from(symbol)).is_some_and(Option::is_some);
+            line.rest.len() == usize::from(width) && line.rest.bytes().all(known) && !line.is_end()
+        };
+        match self.clone().next().filter(is_row) {
+            Some(extra) => {
+                Err(extra.fault(format!("there are more rows than the height of {height}")))
+            }
+            None => Ok(kinds),
+        }
     }
 }
 
@@ -104,6 +114,10 @@ impl<'text> Line<'text> {
     fn fault_at(&self, rest: &str, cause: impl Display) -> FileError {
         let column = self.text.trim_end().chars().count() - rest.chars().count() + 1;
         self.fault(format!("{cause} (column {column})"))
+    }
+
+    fn is_end(&self) -> bool {
+        self.rest.eq_ignore_ascii_case("end")
     }
 
     /// Whether nothing is left but a comment.
@@ -164,6 +178,21 @@ impl<'text> Line<'text> {
         let wanted =
             format_args!("{what} (a whole number from {} to {})", range.start(), range.end());
         self.take(wanted, |word| word.parse().ok().filter(|number| range.contains(number)))
+    }
+
+    /// Reads a width and a height, with or without an `x` between them.
+    pub fn sides(&mut self) -> Result<(u16, u16), FileError> {
+        let (word, rest) = self.split();
+        let glued = word
+            .split_once(['x', 'X'])
+            .and_then(|(width, height)| Some((width.parse().ok()?, height.parse().ok()?)));
+        if let Some(sides @ (1.., 1..)) = glued {
+            self.rest = rest;
+            return Ok(sides);
+        }
+        let width = self.number("the width", 1..=u16::MAX)?;
+        self.accept("x");
+        Ok((width, self.number("the height", 1..=u16::MAX)?))
     }
 
     /// Reads one visible ASCII character, even one that elsewhere parts words or opens a comment.

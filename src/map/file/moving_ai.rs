@@ -44,7 +44,7 @@ pub(super) fn read(mut lines: Lines<'_>, rules: &Rulebook) -> Result<Sector, Fil
     }
     let kinds = lines.rows((width, height), &legend)?;
     if let Some(extra) = lines.statement() {
-        return Err(extra.fault(format!("there are more rows than the height of {height}")));
+        return Err(extra.fault("nothing may follow the last row"));
     }
 
     // Patches of bare earth change nothing but the look, which would be one flat green.

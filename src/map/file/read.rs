@@ -3,7 +3,7 @@
 use super::lines::{Legend, Line, Lines};
 use super::{COMPASS, DRAWN_LIMIT, NAME_LIMIT, REGIONS, as_name, name_of_file, patch};
 use crate::codec::text::FileError;
-use crate::map::{Cell, Map, PLAIN_ORE, Region, SIDE_LIMIT, Sector, Start};
+use crate::map::{Cell, Map, PLAIN_ORE, Region, Sector, Start};
 use crate::math::Angle;
 use crate::rules::{Rulebook, SEAT_LIMIT};
 
@@ -109,10 +109,8 @@ impl Draft<'_> {
                 once(line, "the region", &mut self.region, region)
             }
             Keyword::Size => {
-                let width = line.number("the width", 1..=SIDE_LIMIT)?;
-                line.accept("x");
-                let height = line.number("the height", 1..=SIDE_LIMIT)?;
-                once(line, "the size", &mut self.size, (width, height))
+                let sides = line.sides()?;
+                once(line, "the size", &mut self.size, sides)
             }
             Keyword::Start => self.start(line),
             Keyword::Ore => {

@@ -64,7 +64,7 @@ impl Home {
         for (seat, camp) in camps.iter().enumerate() {
             let next = camps[(seat + 1) % camps.len()].at;
             let between = (first + share(seat as i32, 1) + share(1, 2)).unit() * flank;
-            let behind = lattice.gateway(camp.at.with_length(ring.max(fx(120)) + fx(140)));
+            let behind = lattice.gateway(camp.at);
             ways.extend([
                 Way::new(Vec2::ZERO, camp.at, true, rng.fork(0)),
                 Way::new(camp.at, behind, true, rng.fork(1)),

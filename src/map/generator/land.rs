@@ -48,12 +48,12 @@ struct Works {
 }
 
 impl Works {
-    /// The distance to the nearest way, and to the nearest paved one.
+    /// The distance to the nearest unpaved way, and to the nearest road.
     #[inline]
     fn distances(&self, point: Vec2) -> (Fx, Fx) {
-        self.ways.iter().fold((INFLUENCE, INFLUENCE), |(any, paved), way| {
+        self.ways.iter().fold((INFLUENCE, INFLUENCE), |(trail, road), way| {
             let distance = way.distance(point);
-            (any.min(distance), if way.paved { paved.min(distance) } else { paved })
+            if way.paved { (trail, road.min(distance)) } else { (trail.min(distance), road) }
         })
     }
 }
@@ -118,7 +118,8 @@ impl Land {
         let posts: [[Lie; N]; N] = std::array::from_fn(|row| {
             std::array::from_fn(|column| {
                 let post = half_metres(first.0 + column as i32 * POST, first.1 + row as i32 * POST);
-                self.relief.lie(post, works.distances(post).0, self.home.distance(post))
+                let (trail, road) = works.distances(post);
+                self.relief.lie(post, trail.min(road), self.home.distance(post))
             })
         });
         let between = |offset: i32| ((offset / POST) as usize, offset % POST);
@@ -153,7 +154,7 @@ impl Land {
     #[inline]
     fn decide(&self, point: Vec2, lie: &Lie, works: &Works) -> Cell {
         // Blended distances are up to 3 m out, so exact ones settle what must be open.
-        let (way, road) =
+        let (trail, road) =
             if lie.way < 1400 { works.distances(point) } else { (INFLUENCE, INFLUENCE) };
         let camp_ore = if lie.home < 400 { self.home.ore(point) } else { None };
         // Centimetres from the water's edge, and negative in the water.
@@ -162,10 +163,11 @@ impl Land {
             (None, ..150) if road <= BRIDGE => Kind::BRIDGE,
             _ if road <= ROAD => Kind::ROAD,
             (Some(_), _) => self.plain(lie, bank),
-            (None, ..0) if way <= VERGE && road > VERGE * 2 => Kind::SWAMP,
-            (None, ..0) if way > VERGE || road <= VERGE * 2 => Kind::WATER,
-            (None, ..300) if way <= VERGE => Kind::DESERT,
-            _ if way <= VERGE => self.plain(lie, bank),
+            (None, ..0) if trail > VERGE => Kind::WATER,
+            // A ford: shallows between banks and bars of sand.
+            (None, ..0) if lie.grain < 600 => Kind::SWAMP,
+            (None, ..300) if trail <= VERGE => Kind::DESERT,
+            _ if trail.min(road) <= VERGE => self.plain(lie, bank),
             _ => self.wild(point, lie, bank, works),
         };
         let firm =
@@ -197,7 +199,7 @@ impl Land {
             Kind::ROCK
         } else if let Some(kind) = works.ruins.iter().find_map(|ruin| ruin.kind(point, lie)) {
             kind
-        } else if lie.lake > -450 - lie.bare / 4 - 250 + lie.grain / 10 && lie.bare < -1000 {
+        } else if lie.lake > lie.grain / 10 - lie.bare / 4 - 800 && lie.bare < -900 {
             Kind::SWAMP
         } else if lie.lake > -70 || bank < (lie.bare + 1100) / 4 {
             Kind::DESERT

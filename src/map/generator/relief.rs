@@ -110,7 +110,7 @@ impl Relief {
             island: (!mirrored).then(|| home.ring * 3 / 10),
             heartland: if mirrored { Fx::ZERO } else { home.ring + fx(100) },
             plenty,
-            meander: [2400, 260, 85].map(&mut noise),
+            meander: [2400, 260, 90].map(&mut noise),
             height: [190, 75, 30].map(&mut noise),
             ridge: [230, 60].map(&mut noise),
             wood: [95, 34].map(&mut noise),
@@ -142,11 +142,11 @@ impl Relief {
         let (from_middle, home) = (point.length(), centimetres(home.min(fx(3000))));
 
         // Near the starts a river wanders less, so that it keeps to the gaps between them.
-        let wander = far * 16 * (home - 20_000).clamp(0, 200_000).div_euclid(200) / 1000
-            + (wide * 2 + near * 3 / 4) * (home / 100 + 10).clamp(0, 70) / 70;
+        let wander = far * (home / 100 - 200).clamp(0, 2000) / 125
+            + (wide * 3 + near * 3 / 2) * (home / 100 + 10).clamp(0, 70) / 70;
         let mut lie = Lie {
             flow: centimetres(point.along(self.across)) + wander,
-            river: (600 + more_water / 3 + knolls / 10 + grain / 25).max(300).min(home - 100),
+            river: (650 + more_water / 3 + knolls / 10 + grain / 25).max(400).min(home - 100),
             moat: self.island.map_or(BASIN, |island| {
                 centimetres((from_middle - island).min(fx(900))) + copses / 5 + knolls / 4
             }),

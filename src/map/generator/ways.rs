@@ -141,10 +141,13 @@ impl Lattice {
         )
     }
 
-    /// The junction nearest to a point, among those on the map if there are any but the middle.
-    pub fn gateway(&self, point: Vec2) -> Vec2 {
-        let ((x, y), last) = (Self::junction(point), self.last.max(1));
-        self.point((x.clamp(-last, last), y.clamp(-last, last)))
+    /// Where the road behind a start leads: to a junction farther out, or off a small sector.
+    pub fn gateway(&self, start: Vec2) -> Vec2 {
+        if self.last == 0 {
+            return start.with_length(fx(2 * SPACING));
+        }
+        let (x, y) = Self::junction(start.with_length(start.length() + fx(SPACING / 2)));
+        self.point((x.clamp(-self.last, self.last), y.clamp(-self.last, self.last)))
     }
 
     /// The next junction on the way to a distant point. Each stage ends nearer to the goal than

@@ -1,0 +1,157 @@
+//! Generated sectors: the same everywhere, fair, and connected.
+
+use super::{assert_point_symmetric, cells, disc, drawn, generate, is_clear_round, slides};
+use redlamp::codec::checksum;
+use redlamp::map::{CellPos, ChunkPos, PLAIN_ORE, Passable, RICH_ORE, Region, SMALLEST_SECTOR};
+use redlamp::math::{Angle, Rng, fx};
+use redlamp::rules::{CellKindId, Rulebook};
+use std::collections::BTreeSet;
+
+/// Files and saves hold only the number, so a new figure here calls for a new format version.
+#[test]
+fn a_number_gives_the_same_ground_on_every_machine() {
+    let sums = [(1, 256, 2), (2, 301, 5), (u64::MAX, 65_535, 8)].map(|(number, size, seats)| {
+        let sector = generate(number, size, seats);
+        let diagonal = (0..8).map(|n| (size / 32) / 7 * n).map(|n| ChunkPos { x: n, y: n });
+        let chunks: Vec<_> = diagonal.map(|at| sector.map.chunk(at).clone()).collect();
+        checksum(&(chunks, sector.starts, sector.region))
+    });
+    assert_eq!(sums, [367605323580624712, 17021342322177429410, 15456446170989098829]);
+}
+
+#[test]
+fn a_sample_is_the_cell_that_its_chunk_holds() {
+    let mut rng = Rng::new(2);
+    for (size, seats) in [(128, 2), (513, 3), (1402, 2), (1500, 8), (65_535, 2)] {
+        let map = generate(rng.bits(), size, seats).map;
+        for _ in 0..1000 {
+            let at = CellPos::new(rng.below(size.into()) as i32, rng.below(size.into()) as i32);
+            assert_eq!(map.sample(at), map.cell(at).map(|cell| (cell.kind, cell.ore)), "{at:?}");
+        }
+        assert_eq!(
+            map.sample(CellPos::new(-1, 0)).or(map.sample(CellPos::new(0, size.into()))),
+            None
+        );
+    }
+}
+
+#[test]
+fn two_seats_get_mirror_images() {
+    for (number, size) in (0..).zip([128, 129, 250, 333, 512, 512, 515, 1100]) {
+        assert_point_symmetric(&generate(number, size, 2));
+    }
+}
+
+#[test]
+fn starts_have_equal_room_and_ore_and_are_joined_by_wide_land() {
+    for number in 0..140 {
+        let (seats, size) = (2 + (number % 7) as u8, [512, 512, 777, 65_535][number as usize % 4]);
+        let sector = generate(number, size, seats);
+        let (map, starts) = (&sector.map, &sector.starts);
+        assert_eq!(starts.len(), usize::from(seats));
+        let ore = |at| disc(at, 60).map(|at| u32::from(map.cell(at).unwrap().ore)).sum::<u32>();
+        let middle = CellPos::new(map.width() / 2, map.height() / 2).centre();
+        for (start, next) in starts.iter().zip(starts.iter().cycle().skip(1)) {
+            assert!(is_clear_round(map, start.at, 60), "sector {number}");
+            assert_eq!(ore(start.at), ore(next.at), "sector {number}");
+            assert!(slides(map, start.at, next.at, 5, 150), "sector {number}");
+            assert!(start.facing.within(Angle::of(middle - start.at.centre()), Angle::degrees(2)));
+            // Six or more on a ring do not fit 200 m apart in 512.
+            let least = if size == 512 && seats > 5 { 145 } else { 200 };
+            let apart = start.at.centre().distance(next.at.centre());
+            assert!((fx(least)..fx(300)).contains(&apart), "sector {number}: {apart}");
+        }
+    }
+}
+
+#[test]
+fn even_the_smallest_sectors_can_be_played() {
+    for number in 0..70 {
+        let sector =
+            generate(number, SMALLEST_SECTOR + number as u16 / 7 * 9, 2 + (number % 7) as u8);
+        assert_eq!(sector.problems(), [], "sector {number}");
+    }
+    for (size, seats) in [(SMALLEST_SECTOR - 1, 2), (512, 1), (512, 9)] {
+        assert!(redlamp::map::Sector::generate(1, size, seats, &Rulebook::standard()).is_err());
+    }
+}
+
+#[test]
+fn sectors_have_every_climate_and_feature() {
+    let sectors: Vec<_> = (0..12).map(|number| generate(number, 384, 2)).collect();
+    for region in [Region::Temperate, Region::Desert, Region::Snow] {
+        assert!(sectors.iter().any(|sector| sector.region == region), "{region:?}");
+    }
+    let mut everywhere = BTreeSet::new();
+    for sector in sectors {
+        let kinds: BTreeSet<_> =
+            cells(&sector.map).map(|at| sector.map.cell(at).unwrap().kind).collect();
+        let always = [CellKindId::WATER, CellKindId::BRIDGE, CellKindId::SWAMP, CellKindId::ROAD];
+        assert!(always.iter().all(|kind| kinds.contains(kind)), "{}", sector.name);
+        everywhere.extend(kinds);
+    }
+    let often = [CellKindId::ROCK, CellKindId::FOREST, CellKindId::BRICK, CellKindId::STONE_WALL];
+    assert!(often.iter().all(|kind| everywhere.contains(kind)));
+}
+
+#[test]
+fn all_cells_hold_ore_and_deposits_are_patches_ten_times_richer() {
+    let map = generate(4, 600, 2).map;
+    let ore = |at| map.cell(at).map(|cell| cell.ore);
+    let (rich, plain): (Vec<_>, Vec<_>) = cells(&map).partition(|&at| ore(at) == Some(RICH_ORE));
+    assert!(plain.iter().all(|&at| ore(at) == Some(PLAIN_ORE)) && RICH_ORE == 10 * PLAIN_ORE);
+    assert!((plain.len() / 200..plain.len() / 10).contains(&rich.len()), "{}", rich.len());
+    let inner = rich.iter().filter(|&&at| disc(at, 1).all(|at| ore(at) == Some(RICH_ORE)));
+    assert!(inner.count() * 3 > rich.len() * 2);
+}
+
+#[test]
+fn stages_lead_twenty_kilometres_over_wide_land() {
+    for (number, seats, degrees) in [(1, 2, 40), (2, 5, 185), (3, 8, 290)] {
+        let sector = generate(number, 65_535, seats);
+        let mut at = sector.starts[0].at.centre();
+        let (goal, mut stages) = (at + Angle::degrees(degrees).unit() * fx(20_000), 0);
+        while let Some(next) = sector.map.stage(at, goal) {
+            assert!(at.within(next, fx(420)) && next.distance(goal) < at.distance(goal) - fx(60));
+            assert!(
+                slides(&sector.map, CellPos::of(at), CellPos::of(next), 3, 150),
+                "{at:?} to {next:?}"
+            );
+            (at, stages) = (next, stages + 1);
+        }
+        assert!(at.within(goal, fx(420)) && stages < 100, "{stages} stages to {at:?}");
+    }
+}
+
+#[test]
+fn stages_are_open_and_end_near_any_goal() {
+    let mut rng = Rng::new(5);
+    for size in [512, 651, 652, 1163, 1164, 3000, 65_535] {
+        let map = generate(rng.bits(), size, 2 + rng.below(7) as u8).map;
+        let side = i32::from(size);
+        // A quarter of the points lie off the map.
+        let mut point = || [0; 2].map(|_| rng.below(side as u32 * 8 / 7) as i32 - side / 14);
+        for _ in 0..30 {
+            let [mut at, goal] = [point(), point()].map(|[x, y]| CellPos::new(x, y).centre());
+            while let Some(next) = map.stage(at, goal) {
+                let (kind, _) = map.sample(CellPos::of(next)).unwrap();
+                assert!(map.kinds()[kind].passability > fx(0), "{next:?} in {size}");
+                at = next;
+            }
+            assert!(map.clamp(at).within(map.clamp(goal), fx(600)), "{at:?} {goal:?} in {size}");
+        }
+    }
+    let far = CellPos::new(9000, 0).centre();
+    assert_eq!(drawn(&[&".".repeat(2000)], "").map.stage(-far, far), None);
+}
+
+#[test]
+fn passable_cells_are_counted_unless_there_are_too_many() {
+    let mut map = generate(6, 301, 3).map;
+    map.change(CellPos::new(150, 150), |cell| cell.kind = CellKindId::STEEL);
+    let open =
+        cells(&map).filter(|&at| map.kinds()[map.cell(at).unwrap().kind].passability > fx(0));
+    assert_eq!(map.passable(), Passable::Counted(open.count() as u64));
+    let huge = generate(6, 65_535, 3).map.passable();
+    assert!(matches!(huge, Passable::Estimated(3_000_000_000..4_100_000_000)), "{huge:?}");
+}
