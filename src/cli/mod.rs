@@ -3,6 +3,8 @@
 mod bench;
 mod headless;
 mod map;
+#[cfg(feature = "webrtc")]
+mod net;
 mod options;
 mod paths;
 mod scenario;
@@ -34,6 +36,12 @@ struct Cli {
 enum Command {
     /// Play a match with no window, at full speed
     Match(headless::Match),
+    /// Host a match for another player, and print the invite
+    #[cfg(feature = "webrtc")]
+    Host(net::Host),
+    /// Join a hosted match, or take your seat in it back
+    #[cfg(feature = "webrtc")]
+    Join(net::Join),
     /// Have computer players meet in pairs, on every core
     Tournament(tournament::Tournament),
     /// Play a scenario file, and check what it says must hold
@@ -74,6 +82,10 @@ pub fn main() -> ExitCode {
 fn run(command: Option<Command>, output: Output) -> Done {
     match command {
         Some(Command::Match(command)) => command.run(output),
+        #[cfg(feature = "webrtc")]
+        Some(Command::Host(command)) => command.run(output),
+        #[cfg(feature = "webrtc")]
+        Some(Command::Join(command)) => command.run(output),
         Some(Command::Tournament(command)) => command.run(output),
         Some(Command::Scenario(command)) => command.run(output),
         Some(Command::Bench(command)) => command.run(output),

@@ -158,3 +158,22 @@ fn the_peer_that_starts_first_slows_until_the_other_has_caught_up() {
     table.run(5000);
     assert!(lead(&mut table) <= 1);
 }
+
+#[test]
+fn a_round_trip_of_half_a_second_costs_no_speed_and_under_2_kb_a_second() {
+    let weather = Weather { delay: Duration::from_millis(250), ..Weather::default() };
+    let options = piloted(Options { weather, ..Options::default() });
+    let mut table = Table::hosted(&[Player::Human, Player::Open], options, honest());
+    let sent = std::rc::Rc::new(std::cell::Cell::new(0));
+    let meter = sent.clone();
+    let metered = Box::new(move |packet: Vec<u8>| {
+        meter.update(|bytes| bytes + packet.len());
+        vec![packet]
+    });
+    table.join(&Key::random(), options, metered);
+    table.run(5000);
+    let before = table.peer(GUEST).world().tick();
+    table.run(10_000);
+    assert!(table.peer(GUEST).world().tick() - before >= 299);
+    assert!(sent.get() < 15 * 2000, "{} bytes in 15 s", sent.get());
+}

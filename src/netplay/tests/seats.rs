@@ -1,6 +1,8 @@
 //! Who gets a seat, and what becomes of it when its peer goes.
 
 use super::*;
+use crate::math::{Rng, Vec2};
+use crate::sim::{Command, Goal, Order};
 
 fn battle() -> (Table, Key) {
     let (mut table, key) = Table::of_two(until(500, piloted(stormy(1))), piloted(stormy(2)));
@@ -24,8 +26,47 @@ fn the_computer_holds_a_dropped_seat_until_its_key_returns() {
     let returned = table.join(&key, stormy(4), honest());
     let held = table.peer(returned).report().orders[1];
     assert_eq!(table.peer(returned).seat(), Some(Seat(1)));
-    table.peer(returned).send(crate::sim::Order::Ready);
+    table.peer(returned).send(Order::Ready);
     assert_eq!(table.finish(returned)[0].orders[1], held + 1);
+}
+
+/// Sends one of a peer's squads to fight somewhere in the middle of the field.
+fn meddle_in_battle(peer: &mut Peer, luck: &mut Rng) {
+    let view = peer.world().view(peer.seat().unwrap());
+    let squads = view.own().skip(luck.below(4) as usize).take(1).map(|it| it.id()).collect();
+    let at = Vec2::metres(80 + luck.below(30) as i32, 80 + luck.below(30) as i32);
+    peer.send(Order::Command {
+        squads,
+        command: Command::AttackMove(Goal::Point(at)),
+        queue: false,
+    });
+}
+
+#[test]
+fn a_busy_battle_survives_cuts_kills_and_rejoins_at_any_moment() {
+    for seed in 0..4 {
+        let (mut table, key) = Table::of_two(until(900, piloted(stormy(seed))), stormy(!seed));
+        let (mut luck, mut guest) = (Rng::new(seed), GUEST);
+        while table.peer(HOST).world().tick() < 750 && !table.peer(HOST).report().report.over {
+            meddle_in_battle(table.peer([HOST, guest][luck.below(2) as usize]), &mut luck);
+            table.run(luck.below(150).into());
+            match luck.below(60) {
+                0 => {
+                    table.kill(guest);
+                    table.run(luck.below(6000).into());
+                    guest = table.join(&key, stormy(luck.bits()), honest());
+                }
+                1 | 2 => {
+                    table.processes[guest].plug.cut(true);
+                    table.run(luck.below(6000).into());
+                    table.processes[guest].plug.cut(false);
+                }
+                3 => table.peer(guest).send(Order::Ready),
+                _ => {}
+            }
+        }
+        assert!(table.finish(guest)[0].rollbacks > 20, "seed {seed}");
+    }
 }
 
 #[test]

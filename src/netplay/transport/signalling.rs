@@ -34,9 +34,10 @@ impl Signalling {
         let host_secret = Secret::random();
         let (for_guests, for_host) = (secret.to_string(), host_secret.to_string());
         let open = Arc::new(AtomicBool::new(false));
-        let opener = Arc::clone(&open);
+        let (opener, closer) = (Arc::clone(&open), Arc::clone(&open));
         let mut server = SignalingServer::client_server_builder(wanted)
             .on_host_connected(move |_| opener.store(true, Ordering::SeqCst))
+            .on_host_disconnected(move |_| closer.store(false, Ordering::SeqCst))
             .on_connection_request(move |request| match request.path {
                 // Any answer but a refusal makes a guest who is too early try again.
                 Some(path) if path == for_guests && !open.load(Ordering::SeqCst) => {

@@ -14,7 +14,7 @@ const CHANNELS: [Channel; 2] = [Channel::Reliable, Channel::Unreliable];
 
 /// How long a closed port is tried, and how often, in case the host is only just starting.
 const REDIAL_FOR: Duration = Duration::from_secs(2);
-const REDIAL_EVERY: Duration = Duration::from_millis(250);
+const REDIAL_AFTER: Duration = Duration::from_millis(250);
 
 /// How long the host's signalling server may take to answer.
 const ANSWER_WITHIN: Duration = Duration::from_secs(5);
@@ -29,7 +29,10 @@ const LINGER: Duration = Duration::from_millis(150);
 pub struct WebRtc {
     invite: Invite,
     call: Call,
-    dialled: Duration,
+    /// When to replace a call that has ended.
+    redial: Option<Duration>,
+    /// Whether the signalling server has ever let us in.
+    answered: bool,
     /// The other ends, each at the number of its link.
     peers: Vec<PeerId>,
     /// Packets that came just before the news of their link.
@@ -84,7 +87,8 @@ impl WebRtc {
         Self {
             invite: invite.clone(),
             call: Call::dial(invite),
-            dialled: Duration::ZERO,
+            redial: None,
+            answered: false,
             peers: Vec::new(),
             early: Vec::new(),
             signalling: None,
@@ -93,27 +97,30 @@ impl WebRtc {
 
     /// Dials again or gives up, as the time and the state of the call demand.
     fn mind_call(&mut self, now: Duration) -> Result<(), NetError> {
-        let address = self.invite.address().to_owned();
-        let answered = self.call.socket.id().is_some();
+        let address = || self.invite.address().to_owned();
+        let hosting = self.signalling.is_some();
+        self.answered |= self.call.socket.id().is_some();
         match self.call.ended() {
             // matchbox does not export the type that holds the HTTP status.
             Some(cause) if cause.contains("401 Unauthorized") => {
-                Err(NetError::WrongSecret(address))
+                return Err(NetError::WrongSecret(address()));
             }
-            Some(cause) if answered || self.dialled >= REDIAL_FOR => {
-                Err(NetError::Unreachable(address, cause))
+            // matchbox's thread panics on a malformed handshake. The room must outlive that.
+            Some(_) if hosting && self.answered => self.redial = Some(now + REDIAL_AFTER),
+            Some(_) if !self.answered && now < REDIAL_FOR => self.redial = Some(now + REDIAL_AFTER),
+            Some(cause) => return Err(NetError::Unreachable(address(), cause)),
+            None if !self.answered && now > ANSWER_WITHIN => {
+                return Err(NetError::Silent(address()));
             }
-            _ if !answered && now > ANSWER_WITHIN => Err(NetError::Silent(address)),
-            _ if self.signalling.is_none() && self.peers.is_empty() && now > LINK_WITHIN => {
-                Err(NetError::NoLink(address))
+            None if !hosting && self.peers.is_empty() && now > LINK_WITHIN => {
+                return Err(NetError::NoLink(address()));
             }
-            _ => {
-                if self.call.thread.is_none() && now >= self.dialled + REDIAL_EVERY {
-                    (self.call, self.dialled) = (Call::dial(&self.invite), now);
-                }
-                Ok(())
-            }
+            None => {}
         }
+        if self.redial.take_if(|due| now >= *due).is_some() {
+            self.call = Call::dial(&self.invite);
+        }
+        Ok(())
     }
 }
 
