@@ -54,6 +54,18 @@ impl Vec2 {
         Fx::from_bits(root as i32)
     }
 
+    /// The direction and length of an offset under 8 m, to a part in a thousand, at a third of
+    /// the cost of the exact ones. `None` for no offset.
+    #[inline]
+    pub fn split(self) -> Option<(Self, Fx)> {
+        let (x, y) = (self.x.to_bits(), self.y.to_bits());
+        let (short, long) = (x.abs().min(y.abs()), x.abs().max(y.abs()));
+        // An octagon is within 3% of the circle, and one step of Newton's method squares that.
+        let guess = long.max(long - long / 8 + short / 2);
+        let length = (guess + (x * x + y * y).checked_div(guess)?) / 2;
+        Some((Self::from_bits(x * UNIT / length, y * UNIT / length), Fx::from_bits(length)))
+    }
+
     /// The distance to another point.
     #[inline]
     pub fn distance(self, other: Self) -> Fx {
@@ -199,6 +211,18 @@ mod tests {
             assert_eq!((-v).with_length(factor), -v.with_length(factor));
             assert_eq!((-v).turned(angle), -v.turned(angle));
         }
+    }
+
+    #[test]
+    fn a_split_offset_is_close_to_the_exact_one() {
+        let mut rng = Rng::new(2);
+        for _ in 0..1000 {
+            let v = Vec2::new(rng.spread(fx(5)), rng.spread(fx(5)));
+            let (way, length) = v.split().unwrap();
+            assert!(length.dist(v.length()) <= length / 1000 + Fx::DELTA, "{v:?}");
+            assert!((way * length).within(v, length / 500 + Fx::DELTA * 2), "{v:?}");
+        }
+        assert_eq!(Vec2::ZERO.split(), None);
     }
 
     #[test]

@@ -134,7 +134,7 @@ impl World {
         events
     }
 
-    /// The stages of a tick, in their order.
+    /// The stages of a tick, in their order. None is inlined, so that a profile names them.
     fn fight(&mut self, events: &mut Vec<Event>) {
         let mut field = Field::new(self, events);
         // Missiles and blows land.

@@ -135,7 +135,7 @@ impl World {
             self.sides[usize::from(gone.id.seat.0)].roll[usize::from(gone.id.number)] = None;
             for (squad, index) in self.squads[index as usize..].iter_mut().zip(index..) {
                 squad.first -= u32::from(gone.count);
-                self.soldiers.squad[squad.soldiers()].fill(index);
+                self.soldiers.squad.edit()[squad.soldiers()].fill(index);
                 self.sides[usize::from(squad.id.seat.0)].roll[usize::from(squad.id.number)] =
                     Some(index);
             }

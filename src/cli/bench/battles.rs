@@ -2,11 +2,11 @@
 
 use super::rounded;
 use crate::cli::Failure;
-use crate::map::Sector;
+use crate::map::{Ground, Sector};
 use crate::math::{Angle, Vec2, fx};
-use crate::rules::{NORMAL_SPEED, Rulebook};
+use crate::rules::{NORMAL_SPEED, People, Rulebook, Team};
 use crate::setup::Scenario;
-use crate::sim::{Action, Command, Company, Goal, ORDER_SQUAD_LIMIT, Order, Post, Seat, World};
+use crate::sim::{Action, Command, Company, Goal, ORDER_SQUAD_LIMIT, Order, Post, Seat, Side, World};
 use cpu_time::ProcessTime;
 use serde_json::{Value, json};
 use std::collections::VecDeque;
@@ -148,23 +148,22 @@ pub fn orders(units: u32, seed: u64) -> Result<Value, Failure> {
     let (rules, seat) = (Rulebook::standard(), Seat(0));
     let sector = Sector::generate(seed, 1024, 2, &rules)?;
     let (from, to) = (sector.starts[0].at.centre(), sector.starts[1].at.centre());
-    let side = crate::sim::Side::new(
-        Default::default(),
-        Default::default(),
-        sector.starts[0],
-        fx(100),
-        u32::MAX,
-    );
+    let side = Side::new(Team(0), People::default(), sector.starts[0], fx(100), u32::MAX);
     let mut world = World::new(&sector, rules.clone(), vec![side], seed, u32::MAX);
     let swordsmen =
         Company::usual(rules.soldiers.named("swordsman").ok_or("no swordsmen")?, &rules);
     let count = units.div_ceil(swordsmen.count.into()) as usize;
-    let (facing, abreast) = (Angle::of(to - from), (count as i32 / 2).isqrt() + 1);
-    let spots = (0..8 * count as i32)
-        .map(|n| Vec2::metres(30 - 7 * (n / abreast), 13 * (n % abreast - abreast / 2)));
-    let posts = spots.map(|spot| Post { at: from + spot.turned(facing), facing, files: 0 });
-    let squads: Vec<_> =
-        posts.filter_map(|post| world.enlist(seat, &[swordsmen], post).ok()).take(count).collect();
+    let spots = (-40..=40).flat_map(|y| (-40..=40).map(move |x| Vec2::metres(8 * x, 14 * y)));
+    let mut spots: Vec<_> = spots.collect();
+    spots.sort_by_key(|spot| spot.norm());
+    // They face across the way that they will be sent, so every squad has to form anew.
+    let facing = Angle::of(to - from) + Angle::QUARTER;
+    let mut ground = Ground::new(&sector.map, Team(0));
+    let corners = [(1, 6), (1, -6), (-4, 6), (-4, -6)].map(|(x, y)| Vec2::metres(x, y).turned(facing));
+    let open = spots.iter().map(|spot| from + spot.turned(facing));
+    let open = open.filter(|&at| corners.iter().all(|&corner| ground.is_clear(at - corner, at + corner)));
+    let enlist = |at| world.enlist(seat, &[swordsmen], Post { at, facing, files: 0 });
+    let squads = open.take(count).map(enlist).collect::<Result<Vec<_>, _>>()?;
     world.step(&[(seat, Order::Ready)]);
     world.warm_caches();
     (0..WARM_UP).for_each(|_| drop(world.step(&[])));
@@ -179,6 +178,7 @@ pub fn orders(units: u32, seed: u64) -> Result<Value, Failure> {
         .filter(|(was, is)| was.soldiers().zip(is.soldiers()).any(|(a, b)| a.at != b.at))
         .count();
     times.extend((1..TICKS).map(|_| timed(|| world.step(&[]))));
+    eprintln!("{:.2?}", &times[..60]);
     let own = json!({
         "squads": squads.len(),
         "started_next_tick": started,

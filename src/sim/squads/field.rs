@@ -1,9 +1,9 @@
 //! What the stages of one tick hand to each other. None of it outlives the tick.
 
+use super::bodies::Bodies;
 use super::formation::RankLine;
 use super::wounds::Wound;
 use crate::math::{Fx, Vec2};
-use crate::rules::Team;
 use crate::sim::grid::Grid;
 use crate::sim::{Event, World};
 
@@ -35,16 +35,6 @@ pub enum Gait {
     Lying,
 }
 
-/// What is asked of every neighbour, kept in the order of the grid.
-#[derive(Clone, Copy)]
-pub struct Body {
-    /// Where it wants to be.
-    pub at: Vec2,
-    pub radius: Fx,
-    pub team: Team,
-    pub gait: Gait,
-}
-
 /// The working memory of a tick.
 pub struct Field<'tick> {
     pub events: &'tick mut Vec<Event>,
@@ -60,7 +50,7 @@ pub struct Field<'tick> {
     pub steps: Vec<Vec2>,
     pub gaits: Vec<Gait>,
     /// For each point of `soldiers`.
-    pub bodies: Vec<Body>,
+    pub bodies: Bodies,
     /// The ranks of the squad in hand.
     pub lines: Vec<RankLine>,
     /// Hits that have been dealt and not yet suffered, so that two can kill each other.
@@ -86,7 +76,7 @@ impl<'tick> Field<'tick> {
             keenest,
             steps: vec![Vec2::ZERO; all.len()],
             gaits: vec![Gait::Still; all.len()],
-            bodies: Vec::new(),
+            bodies: Bodies::default(),
             lines: Vec::new(),
             wounds: Vec::new(),
         }

@@ -14,6 +14,7 @@ use crate::rules::Rulebook;
 use crate::sim::{Formation, World};
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 /// The share of their usual spacing to which files close up before the squad drops one.
 const SQUEEZE: Fx = ratio(4, 5);
@@ -45,8 +46,8 @@ pub struct Crumb {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Ranks {
     pub head: Crumb,
-    /// The newest first.
-    pub trail: VecDeque<Crumb>,
+    /// The newest first. Snapshots share it until the squad moves on.
+    pub trail: Arc<VecDeque<Crumb>>,
     /// Metres between neighbours, sideways and from rank to rank.
     pub pitch: Fx,
     pub files: u16,
@@ -91,7 +92,7 @@ impl Ranks {
             let fitted = half.min((crumb.high - crumb.low) / 2);
             let shift = Fx::ZERO.max(crumb.low + fitted).min(crumb.high - fitted);
             let right = crumb.heading.unit().right();
-            let across = right * scale(self.pitch / 2, fitted, half);
+            let across = right * if fitted == half { self.pitch / 2 } else { scale(self.pitch / 2, fitted, half) };
             RankLine { middle: crumb.at + right * shift, across, heading: crumb.heading }
         };
         lines.clear();
@@ -189,7 +190,7 @@ impl Squad {
             trail.push_back(crumb);
         }
         let depth = self.rank_sizes(files).count() as u16;
-        Ranks { head, trail, pitch, files, depth, manned: self.alive }
+        Ranks { head, trail: trail.into(), pitch, files, depth, manned: self.alive }
     }
 
     /// The same, but stepping forward if the rear ranks would stand in a wall.
@@ -246,13 +247,13 @@ impl Squad {
             queue.push(((i64::from(company) << 48) + key(back), key(right)));
         }
         queue.sort_unstable_by_key(|entry| entry.0);
-        let mut rest = &mut queue[..];
+        let (mut rest, slots) = (&mut queue[..], &mut soldiers.slot.edit()[self.soldiers()]);
         for (rank, size) in self.rank_sizes(self.ranks.files).enumerate() {
             let Some(row) = rest.split_off_mut(..size.into()) else { break };
             row.sort_unstable_by_key(|entry| entry.1);
             for (file, entry) in (0..).zip(row) {
                 let slot = Slot { rank: rank as u8, side: 2 * file + 1 - size as i16 };
-                soldiers.slot[self.first as usize + usize::from(entry.0 as u8)] = slot;
+                slots[usize::from(entry.0 as u8)] = slot;
             }
         }
     }

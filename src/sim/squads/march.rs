@@ -7,6 +7,7 @@ use crate::map::{CellPos, Ground};
 use crate::math::{Angle, Fx, Vec2, fx, ratio, scale};
 use crate::rules::Rulebook;
 use crate::sim::World;
+use std::sync::Arc;
 
 /// A front further off its bearing than this stops to turn.
 const SHARP: Angle = Angle::degrees(40);
@@ -28,6 +29,7 @@ pub const STEP_LIMIT: Fx = ratio(9, 10);
 
 impl World {
     /// Moves every marching front by one tick.
+    #[inline(never)]
     pub(in crate::sim) fn march(&mut self, field: &mut Field) {
         for index in 0..self.squads.len() {
             let squad = &mut self.squads[index];
@@ -154,9 +156,9 @@ impl Squad {
         // Exactly a rank on from the last, or the ranks would drift apart.
         let exact = last + (head.at - last).at_most(pitch);
         let at = if exact.within(head.at, pitch) { exact } else { head.at };
-        self.ranks.trail.push_front(Crumb { at, ..self.ranks.head });
-        let depth = usize::from(self.ranks.depth);
-        self.ranks.trail.truncate(depth + SPARE_CRUMBS);
+        let (depth, trail) = (usize::from(self.ranks.depth), Arc::make_mut(&mut self.ranks.trail));
+        trail.truncate(depth + SPARE_CRUMBS);
+        trail.push_front(Crumb { at, ..self.ranks.head });
         let tightest = self.ranks.trail.iter().take(depth + 1).map(|crumb| crumb.files).min();
         let files = self.front(self.files).min(tightest.unwrap_or(1));
         if files != self.ranks.files {

@@ -81,6 +81,7 @@ impl Soldiers {
 
 impl World {
     /// Soldiers who are free pick their enemies, and begin swings and shots.
+    #[inline(never)]
     pub(in crate::sim) fn take_aim(&mut self, field: &mut Field) {
         let (now, dice, mut swings) = (self.tick, self.dice(Dice::Aim), Vec::new());
         for index in 0..self.squads.len() {
@@ -94,12 +95,13 @@ impl World {
             let at_wall = squad.wall.is_some();
             for (number, i) in soldiers.enumerate() {
                 let all = &self.soldiers;
-                if all.deed[i].until > now {
+                let bereft = (all.target[i] != NOBODY) & !all.lives(all.target[i]);
+                let turn = number + now as usize;
+                let wakes = (all.ready[i] <= now) | turn.is_multiple_of(SEEK) | bereft | presses_on;
+                if (all.deed[i].until > now) | !wakes {
                     continue;
                 }
                 let mut close = all.can_strike(i, all.target[i], &self.rules);
-                let bereft = all.target[i] != NOBODY && !all.lives(all.target[i]);
-                let turn = number + now as usize;
                 let due = turn.is_multiple_of(SEEK) && (!close || turn.is_multiple_of(RECONSIDER));
                 if presses_on && all.stuck[i] == 0 {
                     (self.soldiers.target[i], close) = (NOBODY, false);
@@ -132,29 +134,18 @@ impl World {
         let (at, kind) = (all.at[i], &rules.soldiers[all.kind[i]]);
         let range = reach(kind, kind.radius) + NOTICE;
         let (mut best, mut least) = (NOBODY, i64::MAX);
-        field.soldiers.runs(at, range, |run| {
-            for (body, &(_, other)) in
-                field.bodies[run.clone()].iter().zip(&field.soldiers.points[run])
-            {
-                let distance = (body.at - at).norm();
-                if (body.team != squad.team) & (distance < least.saturating_mul(4))
-                    && all.lives(other)
-                {
-                    let score = match Aspect::of(all.facing[other as usize], at - body.at) {
-                        Aspect::Front => distance,
-                        Aspect::Side => distance / 2,
-                        Aspect::Back => distance / 3,
-                    };
-                    let score = if other == all.target[i] { score * 3 / 4 } else { score };
-                    let score = if at.within(body.at, reach(kind, body.radius)) {
-                        score
-                    } else {
-                        score * 2
-                    };
-                    if score < least && at.within(body.at, range) {
-                        (best, least) = (other, score);
-                    }
-                }
+        field.bodies.each_enemy(&field.soldiers, squad.team, at, range, |body| {
+            let other = body.soldier;
+            let turned = match Aspect::of(all.facing[other as usize], at - body.at) {
+                Aspect::Front => 6,
+                Aspect::Side => 3,
+                Aspect::Back => 2,
+            };
+            let loyalty = if other == all.target[i] { 3 } else { 4 };
+            let walk = if at.within(body.at, reach(kind, body.radius)) { 1 } else { 2 };
+            let score = (body.at - at).norm() * turned * loyalty * walk;
+            if (score < least) & all.lives(other) {
+                (best, least) = (other, score);
             }
         });
         let stray = match squad.aggression {
@@ -245,6 +236,7 @@ impl World {
     }
 
     /// Swings that end now land.
+    #[inline(never)]
     pub(in crate::sim) fn land_blows(&mut self, field: &mut Field) {
         let dice = self.dice(Dice::Blow);
         for i in 0..self.soldiers.len() {

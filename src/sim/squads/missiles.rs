@@ -33,6 +33,7 @@ pub struct Missile {
 
 impl Missile {
     /// Whether a team sees either end of its flight.
+    #[inline(never)]
     pub(in crate::sim) fn is_seen_by(&self, team: Team, squads: &[Squad]) -> bool {
         self.squads.iter().any(|&squad| squads[squad as usize].is_seen_by(team))
     }
@@ -92,6 +93,7 @@ impl World {
     }
 
     /// Missiles that are due come down. They harm only enemies, but anyone's walls.
+    #[inline(never)]
     pub(in crate::sim) fn land_missiles(&mut self, field: &mut Field) {
         let (rules, mut dice) = (self.rules.clone(), self.dice(Dice::Landing));
         for landed in self.missiles.take(self.tick) {

@@ -1,6 +1,7 @@
 //! Squads and their soldiers. Decisions and routes are made once a squad; soldiers only steer to
 //! their slots and fight whoever is in front of them.
 
+mod bodies;
 mod crowd;
 mod field;
 mod formation;

@@ -111,6 +111,7 @@ impl World {
     }
 
     /// Spends this tick's search: on squads first, then on soldiers who have lost their way.
+    #[inline(never)]
     pub(in crate::sim) fn plan_routes(&mut self, field: &mut Field) {
         let mut work = Search::WORK_PER_TICK;
         while work > 0 {

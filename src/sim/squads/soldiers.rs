@@ -1,5 +1,6 @@
 //! Every soldier of a world, as flat columns: a snapshot copies each with one `memcpy`.
 
+use crate::codec::Shared;
 use crate::math::{Angle, Fx, Vec2};
 use crate::rules::{KindId, Rulebook};
 use crate::sim::Company;
@@ -56,59 +57,69 @@ pub struct Slot {
 }
 
 macro_rules! columns {
-    ($($(#[$doc:meta])* $name:ident: $type:ty = $fresh:expr,)*) => {
-        /// One column for each thing that is known of a soldier.
+    (
+        changing { $($(#[$doc:meta])* $name:ident: $type:ty = $fresh:expr,)* }
+        steady { $($(#[$steady_doc:meta])* $steady:ident: $steady_type:ty = $steady_fresh:expr,)* }
+    ) => {
+        /// One column for each thing that is known of a soldier. Snapshots share the steady ones.
         #[derive(Clone, Debug, Default, Serialize, Deserialize)]
         pub struct Soldiers {
             $($(#[$doc])* pub $name: Vec<$type>,)*
+            $($(#[$steady_doc])* pub $steady: Shared<Vec<$steady_type>>,)*
         }
 
         impl Soldiers {
             fn grow(&mut self, by: usize) {
                 $(self.$name.extend(std::iter::repeat_n($fresh, by));)*
+                $(self.$steady.edit().extend(std::iter::repeat_n($steady_fresh, by));)*
             }
 
             /// Removes soldiers; those after them move down.
             pub fn remove(&mut self, range: Range<usize>) {
                 $(self.$name.drain(range.clone());)*
+                $(self.$steady.edit().drain(range.clone());)*
             }
 
             /// Whether every column is as long as the others.
             pub fn is_even(&self) -> bool {
-                $(self.$name.len() == self.len())&&*
+                [$(self.$name.len(),)* $(self.$steady.len(),)*].iter().all(|&len| len == self.len())
             }
         }
     };
 }
 
 columns! {
-    kind: KindId = KindId(0),
-    /// The index of its squad.
-    squad: u32 = 0,
-    at: Vec2 = Vec2::ZERO,
-    facing: Angle = Angle(0),
-    /// 0 once it is dead.
-    health: Fx = Fx::ZERO,
-    deed: Deed = Deed::default(),
-    /// The tick from which it can attack again.
-    ready: u32 = 0,
-    /// The soldier that it means to fight.
-    target: u32 = NOBODY,
-    slot: Slot = Slot::default(),
-    /// A rider's speed, in metres a tick.
-    pace: Fx = Fx::ZERO,
-    /// Where it heads while something is between it and its slot.
-    via: Option<Vec2> = None,
-    /// Ticks for which it has tried to march and got nowhere.
-    stuck: u8 = 0,
-    /// A bit for each team that saw it die.
-    witnesses: u8 = 0,
+    changing {
+        at: Vec2 = Vec2::ZERO,
+        facing: Angle = Angle(0),
+        /// 0 once it is dead.
+        health: Fx = Fx::ZERO,
+        deed: Deed = Deed::default(),
+        /// The tick from which it can attack again.
+        ready: u32 = 0,
+        /// The soldier that it means to fight.
+        target: u32 = NOBODY,
+        /// A rider's speed, in metres a tick.
+        pace: Fx = Fx::ZERO,
+        /// Ticks for which it has tried to march and got nowhere.
+        stuck: u8 = 0,
+    }
+    steady {
+        kind: KindId = KindId(0),
+        /// The index of its squad.
+        squad: u32 = 0,
+        slot: Slot = Slot::default(),
+        /// Where it heads while something is between it and its slot.
+        via: Option<Vec2> = None,
+        /// A bit for each team that saw it die.
+        witnesses: u8 = 0,
+    }
 }
 
 impl Soldiers {
     /// How many there are, living and dead.
     pub fn len(&self) -> usize {
-        self.kind.len()
+        self.at.len()
     }
 
     /// Adds the soldiers of a new squad.
@@ -116,9 +127,17 @@ impl Soldiers {
         for company in companies {
             let first = self.len();
             self.grow(company.count.into());
-            self.kind[first..].fill(company.kind);
-            self.squad[first..].fill(squad);
+            self.kind.edit()[first..].fill(company.kind);
+            self.squad.edit()[first..].fill(squad);
             self.health[first..].fill(rules.soldiers[company.kind].health);
+        }
+    }
+
+    /// Sets where a soldier heads, leaving the column shared if that is no change.
+    #[inline]
+    pub fn head_via(&mut self, index: usize, via: Option<Vec2>) {
+        if self.via[index] != via {
+            self.via.edit()[index] = via;
         }
     }
 

@@ -62,6 +62,7 @@ struct Drill<'a, 'map> {
 
 impl World {
     /// Fills in every soldier's step and gait.
+    #[inline(never)]
     pub(in crate::sim) fn steer(&mut self, field: &mut Field) {
         for squad in self.squads.iter_mut().filter(|squad| squad.alive > 0) {
             squad.ranks.lines(&mut field.lines);
@@ -141,14 +142,15 @@ impl Drill<'_, '_> {
         if !marching && at.within(slot, ratio(1, 8)) {
             let outward = self.squad.formation == Formation::Square && self.squad.foe.is_none();
             self.turn(i, if outward { Angle::of(slot - self.squad.centre) } else { heading });
-            self.soldiers.via[i] = None;
+            self.soldiers.head_via(i, None);
             return (Vec2::ZERO, Gait::Still);
         }
         let astray = !at.within(slot, Fx::ONE) || self.soldiers.stuck[i] > 0;
         if !astray {
-            self.soldiers.via[i] = None;
+            self.soldiers.head_via(i, None);
         } else if (i - self.squad.first as usize + self.now as usize).is_multiple_of(GLANCE) {
-            self.soldiers.via[i] = self.find_way(i, slot);
+            let via = self.find_way(i, slot);
+self.soldiers.head_via(i, via);
         }
         let via = self.soldiers.via[i];
         let offset = via.unwrap_or(slot) - at;

@@ -40,6 +40,7 @@ impl Squad {
 
 impl World {
     /// One thought of a squad. The next is put at a random distance, so thinking spreads evenly.
+    #[inline(never)]
     pub(in crate::sim) fn think(&mut self, index: u32, field: &mut Field) {
         let pause = THINK - 2 + self.dice(Dice::Think).fork(index.into()).below(5);
         let squad = &mut self.squads[index as usize];

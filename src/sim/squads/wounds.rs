@@ -17,6 +17,7 @@ pub struct Wound {
 
 impl World {
     /// Takes the field's wounds off their victims' health.
+    #[inline(never)]
     pub(in crate::sim) fn suffer(&mut self, field: &mut Field) {
         let (all, rules, now) = (&mut self.soldiers, &*self.rules, self.tick);
         for Wound { victim, hit } in field.wounds.drain(..) {
@@ -33,7 +34,7 @@ impl World {
                 continue;
             }
             all.deed[victim] = Deed::new(Action::Dead, now, u32::MAX);
-            (all.target[victim], all.witnesses[victim]) = (NOBODY, squad.seen_by);
+            (all.target[victim], all.witnesses.edit()[victim]) = (NOBODY, squad.seen_by);
             self.planner.detours.remove(&(victim as u32));
             squad.alive -= 1;
             if squad.alive == 0 {
