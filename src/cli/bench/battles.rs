@@ -6,7 +6,9 @@ use crate::map::{Ground, Sector};
 use crate::math::{Angle, Vec2, fx};
 use crate::rules::{NORMAL_SPEED, People, Rulebook, Team};
 use crate::setup::Scenario;
-use crate::sim::{Action, Command, Company, Goal, ORDER_SQUAD_LIMIT, Order, Post, Seat, Side, World};
+use crate::sim::{
+    Action, Command, Company, Goal, ORDER_SQUAD_LIMIT, Order, Post, Seat, Side, World,
+};
 use cpu_time::ProcessTime;
 use serde_json::{Value, json};
 use std::collections::VecDeque;
@@ -159,9 +161,11 @@ pub fn orders(units: u32, seed: u64) -> Result<Value, Failure> {
     // They face across the way that they will be sent, so every squad has to form anew.
     let facing = Angle::of(to - from) + Angle::QUARTER;
     let mut ground = Ground::new(&sector.map, Team(0));
-    let corners = [(1, 6), (1, -6), (-4, 6), (-4, -6)].map(|(x, y)| Vec2::metres(x, y).turned(facing));
+    let corners =
+        [(1, 6), (1, -6), (-4, 6), (-4, -6)].map(|(x, y)| Vec2::metres(x, y).turned(facing));
     let open = spots.iter().map(|spot| from + spot.turned(facing));
-    let open = open.filter(|&at| corners.iter().all(|&corner| ground.is_clear(at - corner, at + corner)));
+    let open =
+        open.filter(|&at| corners.iter().all(|&corner| ground.is_clear(at - corner, at + corner)));
     let enlist = |at| world.enlist(seat, &[swordsmen], Post { at, facing, files: 0 });
     let squads = open.take(count).map(enlist).collect::<Result<Vec<_>, _>>()?;
     world.step(&[(seat, Order::Ready)]);
@@ -178,7 +182,6 @@ pub fn orders(units: u32, seed: u64) -> Result<Value, Failure> {
         .filter(|(was, is)| was.soldiers().zip(is.soldiers()).any(|(a, b)| a.at != b.at))
         .count();
     times.extend((1..TICKS).map(|_| timed(|| world.step(&[]))));
-    eprintln!("{:.2?}", &times[..60]);
     let own = json!({
         "squads": squads.len(),
         "started_next_tick": started,

@@ -92,7 +92,8 @@ impl Ranks {
             let fitted = half.min((crumb.high - crumb.low) / 2);
             let shift = Fx::ZERO.max(crumb.low + fitted).min(crumb.high - fitted);
             let right = crumb.heading.unit().right();
-            let across = right * if fitted == half { self.pitch / 2 } else { scale(self.pitch / 2, fitted, half) };
+            let across = right
+                * if fitted == half { self.pitch / 2 } else { scale(self.pitch / 2, fitted, half) };
             RankLine { middle: crumb.at + right * shift, across, heading: crumb.heading }
         };
         lines.clear();

@@ -150,7 +150,7 @@ impl Drill<'_, '_> {
             self.soldiers.head_via(i, None);
         } else if (i - self.squad.first as usize + self.now as usize).is_multiple_of(GLANCE) {
             let via = self.find_way(i, slot);
-self.soldiers.head_via(i, via);
+            self.soldiers.head_via(i, via);
         }
         let via = self.soldiers.via[i];
         let offset = via.unwrap_or(slot) - at;
