@@ -30,4 +30,7 @@ pub mod driver;
 
 pub mod netplay;
 
+#[cfg(feature = "window")]
+pub mod client;
+
 pub mod cli;

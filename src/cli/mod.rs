@@ -7,6 +7,7 @@ mod map;
 mod net;
 mod options;
 mod paths;
+mod play;
 mod scenario;
 mod tournament;
 
@@ -34,6 +35,13 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Open the window straight into a match
+    Play(options::MatchOptions),
+    /// Open each screen in the window, and save a picture of it
+    Screenshots {
+        /// The folder for the pictures
+        dir: std::path::PathBuf,
+    },
     /// Play a match with no window, at full speed
     Match(headless::Match),
     /// Host a match for another player, and print the invite
@@ -90,6 +98,8 @@ fn run(command: Option<Command>, output: Output) -> Done {
         Some(Command::Scenario(command)) => command.run(output),
         Some(Command::Bench(command)) => command.run(output),
         Some(Command::Map(command)) => map::run(command, output),
-        None => output.print(&""),
+        Some(Command::Play(options)) => play::open(play::Opening::Play(options)),
+        Some(Command::Screenshots { dir }) => play::open(play::Opening::Screenshots(dir)),
+        None => play::open(play::Opening::Menu),
     }
 }

@@ -1,0 +1,14 @@
+#version 100
+// Whatever is magenta in the art takes the tint, keeping its light and shade.
+precision highp float;
+uniform sampler2D atlas;
+varying vec2 uv;
+varying vec4 colour;
+varying float lit;
+
+void main() {
+    vec4 art = texture2D(atlas, uv, -0.4);
+    float key = max(min(art.r, art.b) - art.g, 0.0);
+    vec3 dyed = art.rgb + key * (colour.rgb - vec3(1.0, 0.0, 1.0));
+    gl_FragColor = vec4(dyed * lit, art.a) * colour.a;
+}

@@ -1,0 +1,149 @@
+//! Every SVG file, and every pose of every soldier, rasterised into one square of pictures.
+
+use super::poses::{Pose, ROLES, role_name};
+use crate::rules::Role;
+use egui::{Rect, Vec2, pos2};
+use include_dir::{Dir, File, include_dir};
+use rayon::prelude::*;
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::{Options, Tree};
+use std::sync::LazyLock;
+
+static SPRITES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/sprites");
+
+/// The files that have one picture each. They follow the soldiers in the atlas.
+static STILLS: LazyLock<Vec<&File>> = LazyLock::new(|| {
+    SPRITES.dirs().filter(|dir| !dir.path().ends_with("soldiers")).flat_map(Dir::files).collect()
+});
+
+/// Pictures along a side of the atlas; sprite.vert has the same number.
+const ACROSS: usize = 16;
+/// Pixels along a side of a picture.
+const SIDE: usize = 192;
+/// Pixels along a side of the atlas.
+pub const ATLAS_SIDE: usize = ACROSS * SIDE;
+
+const POSED: usize = ROLES.len() * Pose::COUNT;
+
+/// A place in the atlas.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Picture(pub u16);
+
+impl Picture {
+    /// The picture from the file with this name, in any folder but `soldiers`.
+    pub fn named(name: &str) -> Self {
+        let has_name = |file: &&File| file.path().file_stem().is_some_and(|stem| stem == name);
+        let place = STILLS.iter().position(has_name);
+        Self((POSED + place.unwrap_or_else(|| panic!("no sprite is named {name}"))) as u16)
+    }
+
+    /// The emblem of a role.
+    pub fn emblem(role: Role) -> Self {
+        Self::named(role_name(role))
+    }
+
+    /// A soldier in a pose.
+    pub fn soldier(role: Role, pose: Pose) -> Self {
+        Self((role as usize * Pose::COUNT + pose.frame()) as u16)
+    }
+
+    /// Its part of the atlas, from 0 to 1.
+    pub fn uv(self) -> Rect {
+        let place = usize::from(self.0);
+        let corner = pos2((place % ACROSS) as f32, (place / ACROSS) as f32);
+        Rect::from_min_size(corner, Vec2::splat(1.0)) / ACROSS as f32
+    }
+
+    fn drawing(self) -> Tree {
+        let place = usize::from(self.0);
+        match place.checked_sub(POSED) {
+            Some(still) => parse(STILLS[still], None),
+            None => {
+                let role = ROLES[place / Pose::COUNT];
+                let pose = Pose::all().nth(place % Pose::COUNT).expect("a frame of the sheet");
+                let file = SPRITES.get_file(format!("soldiers/{}.svg", role_name(role)));
+                parse(file.expect("each role has a file"), Some(pose.style(role)))
+            }
+        }
+    }
+
+    /// The side of the square that it was drawn on, in metres; the art is in centimetres.
+    pub(super) fn metres(self) -> f32 {
+        self.drawing().size().width() / 100.0
+    }
+
+    fn rasterise(self, side: usize) -> Pixmap {
+        let drawing = self.drawing();
+        let mut pixels = Pixmap::new(side as u32, side as u32).expect("the side is not zero");
+        let scale = side as f32 / drawing.size().width();
+        resvg::render(&drawing, Transform::from_scale(scale, scale), &mut pixels.as_mut());
+        pixels
+    }
+}
+
+fn parse(file: &File, style_sheet: Option<String>) -> Tree {
+    let options = Options { style_sheet, ..Options::default() };
+    Tree::from_data(file.contents(), &options, &Default::default())
+        .expect("a test rasterises every sprite")
+}
+
+fn pictures() -> Vec<Pixmap> {
+    let places = (0..POSED + STILLS.len()).into_par_iter();
+    places.map(|place| Picture(place as u16).rasterise(SIDE)).collect()
+}
+
+/// The atlas, as premultiplied RGBA.
+pub fn atlas() -> Vec<u8> {
+    let mut atlas = vec![0; ATLAS_SIDE * ATLAS_SIDE * 4];
+    for (place, picture) in pictures().iter().enumerate() {
+        for (y, row) in picture.data().chunks(SIDE * 4).enumerate() {
+            let start = ((place / ACROSS * SIDE + y) * ATLAS_SIDE + place % ACROSS * SIDE) * 4;
+            atlas[start..start + row.len()].copy_from_slice(row);
+        }
+    }
+    atlas
+}
+
+/// The red lamp, as a square of RGBA that fills `BYTES`.
+pub fn window_icon<const BYTES: usize>() -> [u8; BYTES] {
+    let pixels = Picture::named("lamp").rasterise((BYTES / 4).isqrt());
+    pixels.take_demultiplied().try_into().expect("the bytes make a square")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_sprite_rasterises_inside_its_square_and_the_atlas_has_room() {
+        let pictures = pictures();
+        assert!(pictures.len() <= ACROSS * ACROSS);
+        for (place, picture) in pictures.iter().enumerate() {
+            let inked = picture.pixels().iter().filter(|pixel| pixel.alpha() > 0).count();
+            assert!(inked > 500, "picture {place} is empty");
+            let last = SIDE as u32 - 1;
+            let mut rim = (0..=last).flat_map(|n| [(n, 0), (0, n), (n, last), (last, n)]);
+            assert!(
+                rim.all(|(x, y)| picture.pixel(x, y).unwrap().alpha() == 0),
+                "picture {place} is cut off"
+            );
+        }
+    }
+
+    #[test]
+    fn each_role_has_its_own_silhouette_and_each_deed_its_own_picture() {
+        let outline = |role, pose| -> Vec<bool> {
+            let pixels = Picture::soldier(role, pose).rasterise(64);
+            pixels.pixels().iter().map(|pixel| pixel.alpha() > 127).collect()
+        };
+        for (place, &role) in ROLES.iter().enumerate() {
+            let standing = outline(role, Pose::Stand);
+            assert!(ROLES[..place].iter().all(|&other| outline(other, Pose::Stand) != standing));
+            for pose in [Pose::walk(0.25), Pose::swing(0.6), Pose::Block, Pose::Fallen] {
+                assert!(outline(role, pose) != standing, "{role:?} {pose:?}");
+            }
+            assert_ne!(Picture::emblem(role), Picture::soldier(role, Pose::Stand));
+        }
+        assert!(outline(Role::Catapult, Pose::shoot(0.9)) != outline(Role::Catapult, Pose::Stand));
+    }
+}

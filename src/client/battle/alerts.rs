@@ -1,0 +1,75 @@
+//! The news that the player is told, and where it happened.
+
+use crate::client::theme::{ALARM, GOLD, GREEN, TEXT};
+use crate::math::Vec2;
+use crate::sim::{Event, SquadId, View};
+use egui::Color32;
+
+/// Seconds that an alert stays up.
+const LIFE: f64 = 6.0;
+/// The most alerts shown at once.
+const SHOWN: usize = 4;
+
+/// One line of news.
+pub struct Alert {
+    /// What happened.
+    pub text: String,
+    /// How bad it is.
+    pub colour: Color32,
+    /// Where, if anywhere.
+    pub at: Option<Vec2>,
+    /// When, in seconds.
+    pub time: f64,
+}
+
+/// The latest news, the oldest first.
+#[derive(Default)]
+pub struct Alerts {
+    recent: Vec<Alert>,
+    /// Where the latest alert with a place happened, however long ago.
+    pub latest: Option<Vec2>,
+}
+
+impl Alerts {
+    /// Takes in an event, if it is news to the player.
+    pub fn note(&mut self, event: Event, view: View, time: f64) {
+        let title = |id: SquadId| {
+            view.squad(id).map_or("Soldiers", |s| &view.rules().soldiers[s.kind()].title)
+        };
+        let team = |seat: crate::sim::Seat| view.sides()[usize::from(seat.0)].team;
+        let Some(seat) = view.seat() else { return };
+        let (text, colour, at) = match event {
+            Event::Refused { why, .. } => (why.to_string(), GOLD, None),
+            Event::Began => ("The battle has begun".into(), TEXT, None),
+            Event::Unreachable(id) => {
+                let text =
+                    format!("{} can find no way there, and will go as near as they can", title(id));
+                (text, GOLD, view.squad(id).map(|squad| squad.centre()))
+            }
+            Event::UnderAttack { squad, at } => {
+                (format!("{} are under attack", title(squad)), ALARM, Some(at))
+            }
+            Event::SquadLost { squad, at } if squad.seat == seat => {
+                (format!("{} lost", title(squad)), ALARM, Some(at))
+            }
+            Event::SquadLost { squad, at } if team(squad.seat) != team(seat) => {
+                (format!("Enemy {} destroyed", title(squad).to_lowercase()), GREEN, Some(at))
+            }
+            Event::CellBroken(cell) => ("A wall is breached".into(), TEXT, Some(cell.centre())),
+            _ => return,
+        };
+        self.latest = at.or(self.latest);
+        self.recent.retain(|alert| alert.text != text);
+        self.recent.push(Alert { text, colour, at, time });
+        self.recent.drain(..self.recent.len().saturating_sub(SHOWN));
+    }
+
+    /// The alerts that are up at a time, each with its opacity.
+    pub fn shown(&self, time: f64) -> impl Iterator<Item = (&Alert, f32)> {
+        let opacities = self
+            .recent
+            .iter()
+            .map(move |alert| (alert, (alert.time + LIFE - time).min(1.0) as f32));
+        opacities.filter(|&(_, opacity)| opacity > 0.0)
+    }
+}

@@ -1,0 +1,152 @@
+//! The ways out of a battle: its menu, and its result.
+
+use super::hud::clock;
+use super::{Battle, Exit, Game};
+use crate::client::art::{Picture, seat_colour, seat_name};
+use crate::client::keys::Bindings;
+use crate::client::theme::{ALARM, FAINT, GOLD, TEXT};
+use crate::client::widgets::{back, button, dialog, forward, gauge, icon};
+use crate::setup::Plan;
+use crate::sim::{Order, Outcome, Seat, View};
+use egui::{Context, RichText, Sense, Ui, vec2};
+
+/// Seconds from the last blow to the result, for the player to see how it ended.
+const LAST_LOOK: f64 = 1.2;
+
+/// What stands in front of the battlefield.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Menu {
+    /// Nothing.
+    Shut,
+    /// The menu, with the speed to go back to if it paused the game.
+    Open(Option<u32>),
+    /// The result, from this time on.
+    Result(f64),
+    /// Nothing: the result was put aside to look at the field.
+    Aftermath,
+}
+
+impl Menu {
+    /// Opens the menu. That pauses a battle on this machine, but never one with peers.
+    pub(super) fn open(game: &mut Game) -> Self {
+        if game.session().world().outcome().is_some() {
+            return Self::Result(0.0);
+        }
+        let speed = matches!(game, Game::Solo(..)).then(|| game.session().speed());
+        if speed.is_some() {
+            game.session_mut().set_speed(0);
+        }
+        Self::Open(speed)
+    }
+
+    /// Whether the battlefield gets the mouse and keys.
+    pub fn is_out_of_the_way(self) -> bool {
+        matches!(self, Self::Shut | Self::Aftermath)
+    }
+}
+
+fn losses(ui: &mut Ui, view: View) {
+    for heading in ["", "Team", "Soldiers", "Fallen", "Squads lost", "Strength left"] {
+        ui.colored_label(FAINT, heading);
+    }
+    ui.end_row();
+    for (side, seat) in view.sides().iter().zip((0..).map(Seat)) {
+        let total = |of: fn(crate::sim::SquadView) -> u32| -> u32 {
+            view.squads_and_fallen().filter(|squad| squad.id().seat == seat).map(of).sum()
+        };
+        ui.horizontal(|ui| {
+            icon(ui, Picture::named("banner"), 22.0, seat_colour(seat));
+            let you = if view.seat() == Some(seat) { " (you)" } else { "" };
+            ui.label(format!(
+                "{}{you}{}",
+                seat_name(seat),
+                if side.resigned { ", resigned" } else { "" }
+            ));
+        });
+        ui.label((side.team.0 + 1).to_string());
+        ui.label(total(|squad| squad.mustered().into()).to_string());
+        ui.label(total(|squad| (squad.mustered() - squad.alive()).into()).to_string());
+        ui.label(format!("{} of {}", total(|squad| (squad.alive() == 0).into()), total(|_| 1)));
+        let share =
+            total(|squad| squad.strength()) as f32 / total(|squad| squad.cost()).max(1) as f32;
+        let (bar, _) = ui.allocate_exact_size(vec2(110.0, 10.0), Sense::hover());
+        gauge(ui.painter(), bar, share, seat_colour(seat));
+        ui.end_row();
+    }
+}
+
+impl Battle {
+    /// Shows the menu or the result, if either is due.
+    pub(super) fn dialogs(&mut self, ctx: &Context, keys: &Bindings) -> Option<Exit> {
+        match (self.menu, self.game.session().world().outcome()) {
+            (Menu::Shut | Menu::Open(_), Some(_)) => {
+                self.menu = Menu::Result(self.time + LAST_LOOK)
+            }
+            (Menu::Result(from), Some(outcome)) if self.time >= from => {
+                return self.result(ctx, keys, outcome);
+            }
+            // A rollback can take an ending back.
+            (Menu::Result(_) | Menu::Aftermath, None) => self.menu = Menu::Shut,
+            (Menu::Open(speed), None) => {
+                return dialog(ctx, "Battle", 280.0, |ui| self.choices(ui, keys, speed));
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn choices(&mut self, ui: &mut Ui, keys: &Bindings, speed: Option<u32>) -> Option<Exit> {
+        let resumed = back(ui, "Resume", keys);
+        let exit = button(ui, "Keys").then_some(Exit::Keys);
+        let resigned = self.view().seat().is_some() && button(ui, "Resign");
+        if resigned {
+            self.send(Order::Resign);
+        }
+        if resumed || resigned {
+            self.menu = Menu::Shut;
+            if let Some(speed) = speed {
+                self.game.session_mut().set_speed(if resigned {
+                    speed.max(self.unpaused)
+                } else {
+                    speed
+                });
+            }
+        }
+        exit.or(button(ui, "Leave for the menu").then_some(Exit::Menu)).or(button(
+            ui,
+            "Quit the game",
+        )
+        .then_some(Exit::Quit))
+    }
+
+    fn result(&mut self, ctx: &Context, keys: &Bindings, outcome: Outcome) -> Option<Exit> {
+        let view = self.game.view();
+        let ours = view.seat().map(|seat| view.sides()[usize::from(seat.0)].team);
+        let (verdict, colour) = match outcome.winner {
+            None => ("Drawn".into(), TEXT),
+            Some(team) if ours.is_none() => (format!("Team {} wins", team.0 + 1), GOLD),
+            winner if winner == ours => ("Victory".into(), GOLD),
+            Some(_) => ("Defeat".into(), ALARM),
+        };
+        dialog(ctx, RichText::new(verdict).size(34.0).color(colour), 600.0, |ui| {
+            ui.colored_label(FAINT, format!("{}, after {}", view.name(), clock(outcome.lasted)));
+            egui::Grid::new("losses").spacing([24.0, 6.0]).show(ui, |ui| losses(ui, view));
+            ui.add_space(12.0);
+            ui.columns_const(|[look, leave, again]| {
+                if back(look, "See the field", keys) {
+                    self.menu = Menu::Aftermath;
+                }
+                let exit = button(leave, "Menu").then_some(Exit::Menu);
+                match &self.game {
+                    Game::Solo(_, Some(plan)) if forward(again, "Play again", keys) => {
+                        Some(Exit::Again(Box::new(Plan {
+                            seed: plan.seed.wrapping_add(1),
+                            ..Plan::clone(plan)
+                        })))
+                    }
+                    _ => exit,
+                }
+            })
+        })
+    }
+}

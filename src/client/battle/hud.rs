@@ -1,0 +1,200 @@
+//! The panels round a battle: commands, speed, the armies' strengths and the news.
+
+use super::alerts::Alerts;
+use super::pointer::Pointer;
+use crate::client::art::{seat_colour, seat_name};
+use crate::client::keys::{ACTIONS, Action, Bindings};
+use crate::client::theme::{FAINT, GOLD, TEXT};
+use crate::client::widgets::{action_button, button, dock, floating, gauge, strip};
+use crate::driver::Session;
+use crate::math::Vec2;
+use crate::rules::NORMAL_SPEED;
+use crate::sim::{Phase, Seat, Task, View};
+use egui::{Align2, Context, FontId, RichText, Sense, Ui, vec2};
+
+/// Ticks of fighting as minutes and seconds at normal speed.
+pub fn clock(ticks: u32) -> String {
+    let seconds = ticks / NORMAL_SPEED;
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+/// The buttons for orders, formations and aggression.
+pub fn commands(
+    ctx: &Context,
+    view: View,
+    pointer: &Pointer,
+    keys: &Bindings,
+    actions: &mut Vec<Action>,
+) {
+    let selected: Vec<_> = pointer.selection.squads(view).collect();
+    let is_lit = |action| {
+        let holds = |squad: &crate::sim::SquadView| match action {
+            Action::Aim(aim) => pointer.aim == Some(aim),
+            Action::Hold => squad.tasks().next() == Some(Task::Hold),
+            Action::Form(formation) => squad.formation() == formation,
+            Action::Temper(aggression) => squad.aggression() == Some(aggression),
+            _ => false,
+        };
+        !selected.is_empty() && selected.iter().all(holds)
+    };
+    let mut row = |ui: &mut Ui, enabled: bool, belongs: fn(Action) -> bool| {
+        ui.horizontal(|ui| {
+            ui.add_enabled_ui(enabled && !selected.is_empty(), |ui| {
+                for listing in ACTIONS.iter().filter(|listing| belongs(listing.action)) {
+                    let icon = listing.name().replace("-aggression", "");
+                    if action_button(ui, listing.action, &icon, keys, is_lit(listing.action)) {
+                        actions.push(listing.action);
+                    }
+                }
+            });
+        });
+    };
+    dock(ctx, "commands", Align2::RIGHT_BOTTOM, |ui| {
+        ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
+        let fighting = matches!(view.phase(), Phase::Fighting { .. });
+        row(ui, fighting, |action| matches!(action, Action::Aim(_) | Action::Hold | Action::Stop));
+        row(ui, true, |action| matches!(action, Action::Form(_)));
+        row(ui, true, |action| matches!(action, Action::Temper(_)));
+    });
+}
+
+/// The buttons for speed, pause and the menu.
+pub fn speed(ctx: &Context, speed: u32, keys: &Bindings, actions: &mut Vec<Action>) {
+    let pause = if speed == 0 { "play" } else { "pause" };
+    let buttons = [
+        (Action::Speed(-1), "slower"),
+        (Action::Pause, pause),
+        (Action::Speed(1), "faster"),
+        (Action::Menu, "menu"),
+    ];
+    dock(ctx, "speed", Align2::RIGHT_TOP, |ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.horizontal(|ui| {
+            let rate = format!("×{:.1}", speed as f32 / NORMAL_SPEED as f32);
+            ui.add_sized([40.0, 38.0], egui::Label::new(rate));
+            for (action, icon) in buttons {
+                if action_button(ui, action, icon, keys, icon == "play") {
+                    actions.push(action);
+                }
+            }
+        });
+    });
+}
+
+/// The notices and alerts. Gives the place of one that was clicked.
+pub fn news(
+    ctx: &Context,
+    session: &dyn Session,
+    alerts: &Alerts,
+    keys: &Bindings,
+) -> Option<Vec2> {
+    let paused =
+        format!("Paused. Orders can still be given; {} plays on", keys.label(Action::Pause));
+    let notices = session.notice().into_iter().chain((session.speed() == 0).then_some(paused));
+    for (row, notice) in notices.enumerate() {
+        let area =
+            floating(&format!("notice {row}"), Align2::CENTER_TOP, [0.0, 72.0 + 32.0 * row as f32]);
+        area.interactable(false).show(ctx, |ui| strip(ui, &notice, GOLD));
+    }
+    let mut look = None;
+    for (row, (alert, opacity)) in alerts.shown(ctx.time()).enumerate() {
+        let area =
+            floating(&format!("alert {row}"), Align2::RIGHT_TOP, [8.0, 72.0 + 30.0 * row as f32]);
+        let latest = alert.at.is_some() && alert.at == alerts.latest;
+        let key =
+            if latest { format!("   [{}]", keys.label(Action::Alert)) } else { String::new() };
+        let shown = area.interactable(alert.at.is_some()).sense(Sense::CLICK).show(ctx, |ui| {
+            ui.set_opacity(opacity);
+            strip(ui, &format!("{}{key}", alert.text), alert.colour);
+        });
+        if shown.response.clicked() {
+            look = alert.at;
+        }
+    }
+    look
+}
+
+/// The button for a peer whose host is lost. Gives whether it was clicked.
+pub fn go_on_alone(ctx: &Context) -> bool {
+    let contents = |ui: &mut Ui| {
+        ui.set_width(380.0);
+        button(ui, "Stop waiting, and play the computer")
+    };
+    floating("stranded", Align2::CENTER_TOP, [0.0, 140.0]).show(ctx, contents).inner
+}
+
+/// What each seat's army is worth, as far as the player knows.
+#[derive(Default)]
+pub struct Strengths {
+    /// The second of play in which they were counted.
+    counted: Option<u32>,
+    /// For each seat, in tonnes: what is left, and what there was.
+    worth: Vec<(u32, u32)>,
+}
+
+impl Strengths {
+    fn count(&mut self, view: View) {
+        // An enemy is taken to have spent its whole budget, and to have lost only those seen to fall.
+        self.worth = view.sides().iter().map(|side| (side.budget, side.budget)).collect();
+        if let Some(seat) = view.seat() {
+            let spent = self.worth[usize::from(seat.0)].1 - view.budget_left();
+            self.worth[usize::from(seat.0)] = (spent, spent);
+        }
+        for (seat, soldier) in view.dead() {
+            let (left, _) = &mut self.worth[usize::from(seat.0)];
+            *left = left.saturating_sub(view.rules().soldiers[soldier.kind].cost.into());
+        }
+    }
+
+    fn bar(&self, ui: &mut Ui, seat: Seat, width: f32) {
+        let (left, whole) = self.worth[usize::from(seat.0)];
+        let (rect, response) = ui.allocate_exact_size(vec2(width, 28.0), Sense::hover());
+        let (painter, share) = (ui.painter(), left as f32 / whole.max(1) as f32);
+        gauge(painter, rect.with_min_y(rect.max.y - 9.0), share, seat_colour(seat));
+        painter.text(rect.min, Align2::LEFT_TOP, seat_name(seat), FontId::proportional(13.5), TEXT);
+        if width > 90.0 {
+            let percent = format!("{:.0}%", share * 100.0);
+            painter.text(
+                rect.right_top(),
+                Align2::RIGHT_TOP,
+                percent,
+                FontId::proportional(13.5),
+                FAINT,
+            );
+        }
+        response.on_hover_text(format!(
+            "{left} t of {whole} t, counting only the losses that you have seen"
+        ));
+    }
+
+    /// Shows the player's team, the clock, and then everyone else.
+    pub fn show(&mut self, ctx: &Context, view: View) {
+        let second = view.tick() / NORMAL_SPEED;
+        if self.counted.replace(second) != Some(second) {
+            self.count(view);
+        }
+        let fought = match view.phase() {
+            Phase::Placement => 0,
+            Phase::Fighting { since } => view.tick().saturating_sub(since),
+            Phase::Over(outcome) => outcome.lasted,
+        };
+        let sides = view.sides();
+        let ours = sides[view.seat().map_or(0, |seat| seat.0.into())].team;
+        let bars = |ui: &mut Ui, friendly: bool| {
+            for (_, seat) in
+                sides.iter().zip(0..).filter(|(side, _)| (side.team == ours) == friendly)
+            {
+                self.bar(ui, Seat(seat), (480.0 / sides.len() as f32).min(160.0));
+            }
+        };
+        dock(ctx, "strengths", Align2::CENTER_TOP, |ui| {
+            ui.horizontal(|ui| {
+                bars(ui, true);
+                let time = egui::Label::new(RichText::new(clock(fought)).size(21.0));
+                let limit = format!("The battle is drawn at {}", clock(view.time_limit()));
+                ui.add_sized([66.0, 28.0], time).on_hover_text(limit);
+                bars(ui, false);
+            });
+        });
+    }
+}

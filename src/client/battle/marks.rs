@@ -1,0 +1,269 @@
+//! What is drawn on the battlefield for the player: banners, orders, previews and the zone.
+
+use super::controls::is_on_field;
+use super::pointer::{Field, Pointer, Target};
+use crate::client::art::{Picture, seat_colour, seat_name};
+use crate::client::gfx::{Scene, Sprite};
+use crate::client::keys::Aim;
+use crate::client::stage::{Banner, radians};
+use crate::client::theme::{ALARM, GOLD, GREEN, INK, TEXT};
+use crate::client::widgets::{paint, strip};
+use crate::math::Vec2;
+use crate::sim::{Command, Goal, Order, Phase, Posting, SquadId, SquadView, Task, View};
+use egui::{Color32, Context, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, vec2};
+
+/// Seconds for which an order's acknowledgement shows.
+const ECHO: f64 = 0.7;
+const ESCORT: Color32 = Color32::from_rgb(140, 200, 255);
+
+/// The latest order, as it is echoed on the ground.
+struct Echo {
+    at: Vec2,
+    postings: Vec<Posting>,
+    colour: Color32,
+    time: f64,
+}
+
+/// What is remembered between frames.
+#[derive(Default)]
+pub struct Marks {
+    echo: Option<Echo>,
+}
+
+/// Where an order points, the slots that it leads to, its colour and its icon.
+fn sketch(
+    order: &Order,
+    view: View,
+) -> Option<(Vec2, Vec<Posting>, Color32, Option<&'static str>)> {
+    let (squads, command, queue) = match order {
+        Order::Command { squads, command, queue } => (squads, *command, *queue),
+        Order::Place { squads, goal } => (squads, Command::Move(*goal), false),
+        _ => return None,
+    };
+    let posted = |goal| {
+        let (Goal::Point(at) | Goal::Line(_, at)) = goal;
+        (at, view.preview(squads, goal, queue))
+    };
+    let centre = |id| view.squad(id).map(|squad| (squad.centre(), Vec::new()));
+    let ((at, postings), colour, icon) = match command {
+        Command::Move(goal) => (posted(goal), GREEN, None),
+        Command::AttackMove(goal) => (posted(goal), ALARM, Some("attack-move")),
+        Command::Patrol(at) => (posted(Goal::Point(at)), ESCORT, Some("patrol")),
+        Command::AttackArea(at) => ((at, Vec::new()), ALARM, Some("attack-area")),
+        Command::Attack(id) => (centre(id)?, ALARM, Some("attack-move")),
+        Command::Guard(id) => (centre(id)?, ESCORT, Some("guard")),
+        Command::Breach(cell) => ((cell.centre(), Vec::new()), ALARM, Some("breach")),
+        Command::Hold | Command::Stop => return None,
+    };
+    Some((at, postings, colour, icon))
+}
+
+/// The share of its strength that a squad has left, and the colour for that.
+pub fn health(squad: SquadView) -> (f32, Color32) {
+    let share = squad.strength() as f32 / squad.cost().max(1) as f32;
+    (share, [ALARM, GOLD, GREEN][usize::from(share > 0.3) + usize::from(share > 0.6)])
+}
+
+/// The painter for marks, beneath every panel.
+pub fn field_painter(ctx: &Context) -> Painter {
+    ctx.layer_painter(egui::LayerId::background())
+}
+
+impl Marks {
+    /// Echoes an order, without waiting for the simulation to carry it out.
+    pub fn acknowledge(&mut self, order: &Order, view: View, time: f64) {
+        self.echo = sketch(order, view).map(|(at, postings, colour, _)| Echo {
+            at,
+            postings,
+            colour,
+            time,
+        });
+    }
+
+    /// Draws a frame's marks.
+    pub fn draw(&self, ctx: &Context, field: Field, pointer: &Pointer, scene: &mut Scene) {
+        let (painter, view, camera) = (field_painter(ctx), field.view, field.camera);
+        if view.phase() == Phase::Placement {
+            draw_zone(&painter, field);
+        }
+        for squad in pointer.selection.squads(view) {
+            draw_tasks(&painter, field, squad, pointer.selection.ids().len() <= 3);
+        }
+        if let Some(echo) = self.echo.as_ref().filter(|echo| ctx.time() - echo.time < ECHO) {
+            let left = (1.0 - (ctx.time() - echo.time) / ECHO) as f32;
+            let ring = Stroke::new(2.5, echo.colour.gamma_multiply(left));
+            painter.circle_stroke(camera.to_screen(echo.at), 5.0 + 20.0 * left * left, ring);
+            draw_slots(field, &echo.postings, echo.colour, left, scene);
+        }
+
+        let (at, shift) = ctx.input(|input| (input.pointer.latest_pos(), input.modifiers.shift));
+        let held = at.and_then(|at| pointer.target(field, at));
+        let free = at.filter(|&at| is_on_field(ctx, at));
+        let hovered = free.and_then(|at| field.squad_at(at));
+        for banner in field.banners {
+            let lit = hovered.is_some_and(|squad| squad.id() == banner.squad);
+            draw_banner(&painter, view, banner, pointer.selection.has(banner.squad), lit);
+        }
+        let Some(at) = at else { return };
+        if let Some(rect) = pointer.selection_box(field, at) {
+            painter.rect(rect, 2, GOLD.gamma_multiply(0.1), (1.0, GOLD), StrokeKind::Inside);
+            return;
+        }
+        let under = free.map(|at| Target { goal: Goal::Point(camera.to_map(at)), squad: hovered });
+        let Some(target) = held.or(under) else { return };
+        let order = pointer.order(field, target, shift);
+        if let Some((_, postings, colour, icon)) = order.and_then(|order| sketch(&order, view)) {
+            if held.is_some() {
+                let strays = postings.iter().any(|posting| !may_stand(view, posting.post.at));
+                draw_slots(field, &postings, if strays { ALARM } else { colour }, 0.95, scene);
+            }
+            if let Some(icon) = icon.or((pointer.aim == Some(Aim::Guard)).then_some("guard")) {
+                painter.circle_filled(at + vec2(22.0, -14.0), 13.0, INK.gamma_multiply(0.8));
+                paint(&painter, Picture::named(icon), at + vec2(22.0, -14.0), 20.0, colour);
+            }
+        }
+        if pointer.aim.is_some() {
+            ctx.set_cursor_icon(egui::CursorIcon::Crosshair);
+        }
+        if let Some(squad) = hovered.filter(|_| held.is_none()) {
+            let title = &view.rules().soldiers[squad.kind()].title;
+            let text = format!(
+                "{} {}, {} of {}",
+                seat_name(squad.id().seat),
+                title.to_lowercase(),
+                squad.alive(),
+                squad.mustered()
+            );
+            let label =
+                egui::Area::new(egui::Id::unique("hovered squad")).fixed_pos(at + vec2(16.0, 18.0));
+            label.interactable(false).fade_in(false).show(ctx, |ui| strip(ui, &text, TEXT));
+        }
+    }
+}
+
+/// The middle and the radius of the player's placement zone, while there is one.
+fn zone(view: View) -> Option<(Vec2, crate::math::Fx)> {
+    let side = &view.sides()[usize::from(view.seat()?.0)];
+    (view.phase() == Phase::Placement).then(|| (side.start.at.centre(), side.zone))
+}
+
+fn may_stand(view: View, at: Vec2) -> bool {
+    zone(view).is_none_or(|(middle, radius)| middle.within(at, radius))
+}
+
+fn draw_zone(painter: &Painter, field: Field) {
+    let Some((middle, radius)) = zone(field.view) else { return };
+    let (middle, radius) =
+        (field.camera.to_screen(middle), radius.to_num::<f32>() * field.camera.scale());
+    let rim =
+        |n: u16| middle + egui::Vec2::angled(f32::from(n) * std::f32::consts::TAU / 240.0) * radius;
+    painter.add(Shape::closed_line((0..240).map(rim).collect(), (9.0, TEXT.gamma_multiply(0.12))));
+    for n in (0..240).step_by(2) {
+        painter.line_segment([rim(n), rim(n + 1)], (2.0, TEXT));
+    }
+}
+
+fn draw_slots(
+    field: Field,
+    postings: &[Posting],
+    colour: Color32,
+    opacity: f32,
+    scene: &mut Scene,
+) {
+    let (slot, side) = (Picture::named("slot"), field.camera.scale().max(4.0) * 1.15);
+    for posting in postings {
+        let arrow = |&at: &Vec2| Sprite::new(slot, field.camera.to_screen(at), side, colour);
+        let facing = radians(posting.post.facing);
+        scene.flying.extend(posting.slots.iter().map(|at| arrow(at).turned(facing).faded(opacity)));
+    }
+}
+
+/// Where a squad is drawn, or would be if it were on the screen.
+fn place_of(field: Field, id: SquadId) -> Option<Pos2> {
+    let drawn = field.banners.iter().find(|banner| banner.squad == id);
+    let stated = || field.view.squad(id).map(|squad| field.camera.to_screen(squad.centre()));
+    drawn.map(|banner| field.camera.project(banner.middle)).or_else(stated)
+}
+
+/// Draws what a squad is doing and has queued, and if `closely`, how far it shoots.
+fn draw_tasks(painter: &Painter, field: Field, squad: SquadView, closely: bool) {
+    let (camera, Some(mut from)) = (field.camera, place_of(field, squad.id())) else { return };
+    if closely && squad.range() > 0 {
+        let radius = squad.range().to_num::<f32>() * camera.scale();
+        let rim =
+            (0..120u8).map(|n| from + egui::Vec2::angled(f32::from(n).to_radians() * 3.0) * radius);
+        painter.add(Shape::closed_line(rim.collect(), (1.5, GOLD.gamma_multiply(0.45))));
+    }
+    for (n, task) in squad.tasks().enumerate() {
+        let post =
+            |post: crate::sim::Post| (Some(camera.to_screen(post.at)), Some(radians(post.facing)));
+        let ((to, facing), colour) = match task {
+            Task::Idle | Task::Hold => continue,
+            Task::Move(to) => (post(to), GREEN),
+            Task::AttackMove(to) | Task::AttackArea(to) => (post(to), ALARM),
+            Task::Patrol { to, back } => {
+                let beat = [to.at, back.at].map(|end| camera.to_screen(end));
+                painter.line_segment(beat, (1.0, ESCORT.gamma_multiply(0.5)));
+                (post(to), ESCORT)
+            }
+            Task::Attack(foe) => ((place_of(field, foe), None), ALARM),
+            Task::Guard(ward) => ((place_of(field, ward), None), ESCORT),
+            Task::Breach(cell) => ((Some(camera.to_screen(cell.centre())), None), ALARM),
+        };
+        let Some(to) = to else { continue };
+        let mut way = vec![from];
+        if n == 0 && facing.is_some() && squad.foe().is_none() {
+            way.extend(squad.route().map(|at| camera.to_screen(at)));
+        }
+        way.push(to);
+        for leg in way.windows(2) {
+            painter.line_segment([leg[0], leg[1]], (1.5, colour.gamma_multiply(0.6)));
+        }
+        match facing.map(egui::Vec2::angled) {
+            Some(ahead) => {
+                let tip = [
+                    to + ahead * 9.0,
+                    to - ahead * 4.0 - ahead.rot90() * 6.0,
+                    to - ahead * 4.0 + ahead.rot90() * 6.0,
+                ];
+                painter.add(Shape::convex_polygon(tip.into(), colour, (1.0, INK)))
+            }
+            None => painter.circle_stroke(to, 7.0, (2.0, colour)),
+        };
+        from = to;
+    }
+}
+
+/// The colour that reads best on another.
+pub fn legible_on(colour: Color32) -> Color32 {
+    if colour.intensity() > 0.6 { INK } else { Color32::WHITE }
+}
+
+/// Draws a banner wholly from the atlas, so that all of them make one mesh.
+fn draw_banner(painter: &Painter, view: View, banner: &Banner, selected: bool, hovered: bool) {
+    let Some(squad) = view.squad(banner.squad) else { return };
+    let (middle, colour) = (banner.rect.center(), seat_colour(banner.squad.seat));
+    let [cloth, block] = ["banner", "block"].map(Picture::named);
+    let (rim, outline) = match (selected, hovered) {
+        (true, _) => (39.0, GOLD),
+        (false, true) => (38.0, Color32::WHITE),
+        (false, false) => (35.0, INK),
+    };
+    paint(painter, cloth, middle + vec2(1.5, 2.5), rim, Color32::from_black_alpha(70));
+    paint(painter, cloth, middle, rim, outline);
+    paint(painter, cloth, middle, 31.0, colour);
+    paint(
+        painter,
+        Picture::emblem(squad.role()),
+        middle + vec2(0.0, 1.0),
+        19.0,
+        legible_on(colour),
+    );
+    let (share, tint) = health(squad);
+    let bar = Rect::from_center_size(middle - vec2(0.0, 11.0), vec2(22.0, 5.0));
+    let filled = bar.shrink(1.0).with_max_x(bar.min.x + 1.0 + 20.0 * share.min(1.0));
+    let solid = Rect::from_center_size(block.uv().center(), egui::Vec2::ZERO);
+    for (rect, tint) in [(bar, INK), (filled, tint)] {
+        painter.image(crate::client::gfx::ATLAS, rect, solid, tint);
+    }
+}

@@ -1,0 +1,247 @@
+//! A battle as its player commands it: the stage, the controls and the panels over them.
+
+mod alerts;
+mod cards;
+mod controls;
+mod ending;
+mod hud;
+mod marks;
+mod minimap;
+mod overlay;
+mod picker;
+mod pointer;
+mod selection;
+#[cfg(test)]
+mod tests;
+
+use super::camera::metres;
+use super::gfx::Scene;
+use super::keys::Action;
+use super::settings::Settings;
+use super::stage::{Stage, view_of};
+use crate::driver::{Session, Solo};
+use crate::math::{Fx, Vec2};
+use crate::netplay::Peer;
+use crate::rules::NORMAL_SPEED;
+use crate::setup::{Plan, Scenario, SetupError};
+use crate::sim::{Order, Phase, View};
+use egui::Context;
+use pointer::Field;
+
+/// Where the player asks to go from a battle.
+pub enum Exit {
+    /// To the same battle with other luck.
+    Again(Box<Plan>),
+    /// To the Keys screen, and then back.
+    Keys,
+    /// To the menu.
+    Menu,
+    /// Out of the game.
+    Quit,
+}
+
+/// Who runs the match.
+enum Game {
+    /// This machine, with the plan if there is one to play again.
+    Solo(Box<Solo>, Option<Box<Plan>>),
+    /// This machine and its peers.
+    Peer(Box<Peer>),
+}
+
+impl Game {
+    fn session(&self) -> &dyn Session {
+        match self {
+            Self::Solo(solo, _) => &**solo,
+            Self::Peer(peer) => &**peer,
+        }
+    }
+
+    fn session_mut(&mut self) -> &mut dyn Session {
+        match self {
+            Self::Solo(solo, _) => &mut **solo,
+            Self::Peer(peer) => &mut **peer,
+        }
+    }
+
+    fn view(&self) -> View<'_> {
+        view_of(self.session())
+    }
+
+    fn field<'a>(&'a self, stage: &'a Stage) -> Field<'a> {
+        Field { view: self.view(), camera: &stage.camera, banners: stage.banners() }
+    }
+}
+
+/// A battle, and all that the window remembers about it.
+pub struct Battle {
+    game: Game,
+    /// The camera on it.
+    pub stage: Stage,
+    pointer: pointer::Pointer,
+    alerts: alerts::Alerts,
+    marks: marks::Marks,
+    minimap: minimap::Minimap,
+    picker: picker::Picker,
+    strengths: hud::Strengths,
+    /// The speed to go back to after a pause.
+    unpaused: u32,
+    /// The group last recalled, and when.
+    recalled: Option<(u8, f64)>,
+    /// Where the view was grabbed with the middle button.
+    grip: Option<egui::Pos2>,
+    overlay: bool,
+    menu: ending::Menu,
+    /// The window's clock, in seconds.
+    time: f64,
+}
+
+impl Battle {
+    /// Sets a battle up on this machine.
+    pub fn solo(plan: Box<Plan>) -> Result<Self, SetupError> {
+        Ok(Self::of(Game::Solo(Box::new(Solo::new(&plan)?), Some(plan))))
+    }
+
+    /// Plays a scenario to an onlooker.
+    pub fn watching(scenario: Scenario) -> Self {
+        Self::of(Game::Solo(Box::new(Solo::watching(scenario)), None))
+    }
+
+    /// Takes a seat in a battle between peers.
+    pub fn networked(peer: Peer) -> Self {
+        Self::of(Game::Peer(Box::new(peer)))
+    }
+
+    fn of(game: Game) -> Self {
+        let (mut stage, view) = (Stage::new(game.session()), game.view());
+        if let Some(middle) = Vec2::mean(view.own().map(|squad| squad.centre())) {
+            // The whole army fits between the panels.
+            let reach = |axis: fn(Vec2) -> Fx| {
+                let reaches =
+                    view.own().map(|squad| axis(squad.centre() - middle).abs() + squad.extent());
+                reaches.max().unwrap_or(Fx::ONE).to_num::<f32>()
+            };
+            stage
+                .camera
+                .set_scale((370.0 / reach(|at| at.x)).min(275.0 / reach(|at| at.y)).min(11.0));
+            stage.camera.look_at(metres(middle));
+            stage.camera.pan(egui::vec2(-60.0, 28.0));
+        }
+        Self {
+            game,
+            stage,
+            pointer: Default::default(),
+            alerts: Default::default(),
+            marks: Default::default(),
+            minimap: Default::default(),
+            picker: Default::default(),
+            strengths: Default::default(),
+            unpaused: NORMAL_SPEED,
+            recalled: None,
+            grip: None,
+            overlay: false,
+            menu: ending::Menu::Shut,
+            time: 0.0,
+        }
+    }
+
+    /// What the player sees of the match.
+    pub fn view(&self) -> View<'_> {
+        self.game.view()
+    }
+
+    /// Plays on at full speed until the match is over or `enough`.
+    pub fn skip(&mut self, enough: impl FnMut(View) -> bool) {
+        self.stage.skip(self.game.session_mut(), enough);
+    }
+
+    /// Selects squads, as a click would.
+    pub fn select(&mut self, squads: Vec<crate::sim::SquadId>) {
+        self.pointer.selection.select(squads, false);
+    }
+
+    /// Gives an order, and shows at once that it was heard.
+    pub fn send(&mut self, order: Order) {
+        self.marks.acknowledge(&order, self.game.view(), self.time);
+        self.game.session_mut().send(order);
+    }
+
+    /// Plays and draws a frame. Unless it is `in_front`, it takes no input and shows no panels.
+    pub fn frame(
+        &mut self,
+        ctx: &Context,
+        settings: &Settings,
+        in_front: bool,
+        scene: &mut Scene,
+    ) -> Option<Exit> {
+        let seconds = ctx.input(|input| input.unstable_dt).min(0.25);
+        self.time = ctx.time();
+        let mut exit = None;
+        if in_front {
+            exit = self.dialogs(ctx, &settings.keys);
+            if self.menu.is_out_of_the_way() {
+                self.take_input(ctx, settings, seconds);
+            }
+        }
+        for event in self.stage.play(self.game.session_mut(), self.time) {
+            self.alerts.note(event, self.game.view(), self.time);
+        }
+        self.pointer.selection.prune(self.game.view());
+        self.stage.camera.advance(ctx.content_rect(), seconds);
+        self.stage.draw(self.game.session(), seconds, self.pointer.selection.ids(), scene);
+        if in_front {
+            self.marks.draw(ctx, self.game.field(&self.stage), &self.pointer, scene);
+            self.panels(ctx, settings);
+        }
+        exit
+    }
+
+    fn panels(&mut self, ctx: &Context, settings: &Settings) {
+        let (keys, view) = (&settings.keys, self.game.view());
+        if self.overlay {
+            overlay::show(ctx, self.game.field(&self.stage), &self.pointer.selection);
+        }
+        let mut actions: Vec<Action> = Vec::new();
+        let mut orders = Vec::new();
+        if view.phase() == Phase::Placement {
+            self.picker.show(
+                ctx,
+                view,
+                &mut self.pointer.selection,
+                keys,
+                &mut orders,
+                &mut actions,
+            );
+        } else {
+            self.strengths.show(ctx, view);
+        }
+        hud::speed(ctx, self.game.session().speed(), keys, &mut actions);
+        let mut look = hud::news(ctx, self.game.session(), &self.alerts, keys);
+        if view.seat().is_some() {
+            hud::commands(ctx, view, &self.pointer, keys, &mut actions);
+            look = look.or(cards::show(ctx, view, &mut self.pointer.selection, keys));
+        }
+        let field = self.game.field(&self.stage);
+        match self.minimap.show(ctx, field, &self.pointer, &self.alerts) {
+            Some(minimap::Click::Look(at)) => look = Some(at),
+            Some(minimap::Click::Order(target)) => {
+                orders.extend(self.pointer.give(
+                    field,
+                    target,
+                    ctx.input(|input| input.modifiers.shift),
+                ));
+            }
+            None => {}
+        }
+        if let Game::Peer(peer) = &mut self.game
+            && peer.stranded()
+            && hud::go_on_alone(ctx)
+        {
+            peer.go_on_alone();
+        }
+        if let Some(at) = look {
+            self.stage.camera.look_at(metres(at));
+        }
+        orders.into_iter().for_each(|order| self.send(order));
+        actions.into_iter().for_each(|action| self.act(action, egui::Modifiers::NONE));
+    }
+}

@@ -1,0 +1,217 @@
+//! What the mouse means on the battlefield: clicks and drags in, a selection and orders out.
+
+use super::selection::Selection;
+use crate::client::camera::Camera;
+use crate::client::keys::Aim;
+use crate::client::stage::Banner;
+use crate::map::CellPos;
+use crate::math::{Fx, Vec2, fx};
+use crate::sim::{Action, Command, Goal, Order, Phase, SquadId, SquadView, View};
+use egui::{PointerButton, Pos2, Rect};
+
+/// How far the pointer moves before a click is a drag, in points.
+const DRAG: f32 = 9.0;
+/// The longest wait between the halves of a double click or a double press, in seconds.
+pub const DOUBLE: f64 = 0.4;
+
+/// The battlefield as the player sees it.
+#[derive(Clone, Copy)]
+pub struct Field<'a> {
+    /// The match.
+    pub view: View<'a>,
+    /// The camera.
+    pub camera: &'a Camera,
+    /// The banners on the screen, the topmost last.
+    pub banners: &'a [Banner],
+}
+
+impl<'a> Field<'a> {
+    /// The squad whose banner is under a point, or else the one with a soldier nearest to it.
+    pub fn squad_at(&self, at: Pos2) -> Option<SquadView<'a>> {
+        if let Some(banner) = self.banners.iter().rfind(|banner| banner.rect.contains(at)) {
+            return self.view.squad(banner.squad);
+        }
+        let (point, slack) =
+            (self.camera.to_map(at), Fx::saturating_from_num(0.5 + 4.0 / self.camera.scale()));
+        let gap = |squad: SquadView<'a>| {
+            let living = squad.soldiers().filter(|soldier| soldier.action != Action::Dead);
+            let gaps =
+                living.map(|s| s.at.distance(point) - self.view.rules().soldiers[s.kind].radius);
+            Some((gaps.min().filter(|&gap| gap < slack)?, squad))
+        };
+        let near = self
+            .view
+            .squads()
+            .filter(|squad| squad.centre().within(point, squad.extent() + slack + fx(6)));
+        near.filter_map(gap).min_by_key(|&(gap, _)| gap).map(|(_, squad)| squad)
+    }
+
+    /// Whether a squad is on the player's team.
+    pub fn is_friend(&self, squad: SquadView) -> bool {
+        self.view
+            .seat()
+            .is_some_and(|seat| self.view.sides()[usize::from(seat.0)].team == squad.team())
+    }
+
+    /// Whether the player may select a squad. An onlooker may select any.
+    fn may_select(&self, squad: SquadId) -> bool {
+        self.view.seat().is_none_or(|seat| seat == squad.seat)
+    }
+
+    /// The selectable squads that have a banner or a soldier in a part of the screen.
+    fn squads_in(&self, rect: Rect) -> impl Iterator<Item = SquadView<'a>> {
+        let banners = self.banners.iter().filter(|banner| self.may_select(banner.squad));
+        banners.filter_map(move |banner| {
+            let squad = self.view.squad(banner.squad)?;
+            let mut living = squad.soldiers().filter(|soldier| soldier.action != Action::Dead);
+            let inside = rect.contains(banner.rect.center())
+                || living.any(|s| rect.contains(self.camera.to_screen(s.at)));
+            inside.then_some(squad)
+        })
+    }
+}
+
+/// What an order is pointed at.
+#[derive(Clone, Copy)]
+pub struct Target<'a> {
+    /// The ground.
+    pub goal: Goal,
+    /// The squad that stands there.
+    pub squad: Option<SquadView<'a>>,
+}
+
+/// A button that is held down.
+#[derive(Clone, Copy)]
+struct Press {
+    button: PointerButton,
+    /// The ground where it went down, in metres; the view may move before it comes up.
+    ground: [f64; 2],
+}
+
+/// The state of the player's hand.
+#[derive(Default)]
+pub struct Pointer {
+    /// The selected squads.
+    pub selection: Selection,
+    /// The order that the next click gives, if one was picked.
+    pub aim: Option<Aim>,
+    press: Option<Press>,
+    /// The squad last clicked, and when.
+    clicked: Option<(SquadId, f64)>,
+}
+
+impl Pointer {
+    /// A button has gone down on the battlefield. The other button calls a drag or an aim off.
+    pub fn press(&mut self, field: Field, button: PointerButton, at: Pos2) {
+        let cancels = button == PointerButton::Secondary && self.aim.take().is_some();
+        if self.press.take().is_none_or(|held| held.button == button) && !cancels {
+            self.press = Some(Press { button, ground: field.camera.unproject(at) });
+        }
+    }
+
+    /// Drops any drag and aim, and says whether there was one.
+    pub fn cancel(&mut self) -> bool {
+        self.press.take().is_some() | self.aim.take().is_some()
+    }
+
+    fn is_ordering(&self, press: Press) -> bool {
+        press.button == PointerButton::Secondary || self.aim.is_some()
+    }
+
+    /// The box that is being dragged out, with the pointer at a point.
+    pub fn selection_box(&self, field: Field, at: Pos2) -> Option<Rect> {
+        let from =
+            field.camera.project(self.press.filter(|&press| !self.is_ordering(press))?.ground);
+        (from.distance(at) > DRAG).then(|| Rect::from_two_pos(from, at))
+    }
+
+    /// What the order being given would be pointed at, if the button came up at a point.
+    pub fn target<'a>(&self, field: Field<'a>, at: Pos2) -> Option<Target<'a>> {
+        let from =
+            field.camera.project(self.press.filter(|&press| self.is_ordering(press))?.ground);
+        let (start, end) = (field.camera.to_map(from), field.camera.to_map(at));
+        Some(
+            if from.distance(at) > 2.0 * DRAG && matches!(self.aim, None | Some(Aim::AttackMove)) {
+                Target { goal: Goal::Line(start, end), squad: None }
+            } else {
+                Target { goal: Goal::Point(start), squad: field.squad_at(from) }
+            },
+        )
+    }
+
+    /// A button has come up, at a time in seconds. Gives the order that this makes, if any.
+    pub fn release(
+        &mut self,
+        field: Field,
+        button: PointerButton,
+        at: Pos2,
+        shift: bool,
+        time: f64,
+    ) -> Option<Order> {
+        let (target, dragged) = (self.target(field, at), self.selection_box(field, at));
+        self.press.take_if(|press| press.button == button)?;
+        if let Some(target) = target {
+            return self.give(field, target, shift);
+        }
+        let clicked = field.squad_at(at).filter(|squad| field.may_select(squad.id()));
+        let again =
+            |id| self.clicked.is_some_and(|(last, then)| last == id && time - then < DOUBLE);
+        match (dragged, clicked) {
+            (Some(rect), _) => self.selection.select(field.squads_in(rect).map(|s| s.id()), shift),
+            (None, Some(squad)) if again(squad.id()) => {
+                let alike =
+                    field.squads_in(field.camera.screen()).filter(|s| s.kind() == squad.kind());
+                self.selection.select(alike.map(|s| s.id()), shift);
+            }
+            (None, Some(squad)) => self.selection.click(squad.id(), shift),
+            (None, None) => self.selection.select([], shift),
+        }
+        self.clicked = clicked.map(|squad| (squad.id(), time));
+        None
+    }
+
+    /// Gives the order for a target. An aim is used up, unless orders are being queued.
+    pub fn give(&mut self, field: Field, target: Target, queue: bool) -> Option<Order> {
+        let order = self.order(field, target, queue);
+        self.aim = self.aim.filter(|_| queue);
+        order
+    }
+
+    /// The order that the selection would get for a target: the one aimed, or the obvious one.
+    pub fn order(&self, field: Field, target: Target, queue: bool) -> Option<Order> {
+        let (squads, view, goal) = (self.selection.ids().to_vec(), field.view, target.goal);
+        let first = *squads.first().filter(|_| view.seat().is_some())?;
+        if view.phase() == Phase::Placement {
+            return Some(Order::Place { squads, goal });
+        }
+        let (Goal::Point(at) | Goal::Line(_, at)) = goal;
+        let foe = target.squad.filter(|&squad| !field.is_friend(squad));
+        let ward =
+            target.squad.filter(|&squad| field.is_friend(squad) && !self.selection.has(squad.id()));
+        let wall = matches!(goal, Goal::Point(_)) && bars_the_way(view, at);
+        let engines = self.selection.squads(view).any(|squad| squad.role().is_engine());
+        let command = match (self.aim, foe, ward) {
+            (None | Some(Aim::AttackMove), Some(foe), _) => Command::Attack(foe.id()),
+            (None, _, Some(ward)) => Command::Guard(ward.id()),
+            (None, ..) if wall && engines => Command::Breach(CellPos::of(at)),
+            (None, ..) => Command::Move(goal),
+            (Some(Aim::AttackMove), ..) if wall => Command::Breach(CellPos::of(at)),
+            (Some(Aim::AttackMove), ..) => Command::AttackMove(goal),
+            (Some(Aim::Patrol), ..) => Command::Patrol(at),
+            (Some(Aim::AttackArea), ..) => Command::AttackArea(at),
+            // With nobody to guard, the simulation's refusal tells the player what to click.
+            (Some(Aim::Guard), ..) => {
+                Command::Guard(target.squad.map_or(first, |squad| squad.id()))
+            }
+        };
+        Some(Order::Command { squads, command, queue })
+    }
+}
+
+/// Whether the cell at a point can be broken, and is shut to the player's team.
+fn bars_the_way(view: View, at: Vec2) -> bool {
+    let Some(seat) = view.seat() else { return false };
+    let mut ground = crate::map::Ground::new(view.map(), view.sides()[usize::from(seat.0)].team);
+    !ground.is_open(CellPos::of(at))
+        && ground.kind(CellPos::of(at)).is_some_and(|kind| kind.hit_points > 0)
+}

@@ -1,0 +1,329 @@
+//! The screen on which a battle's map, players and rules are chosen.
+
+use super::{Next, fresh_seed, network};
+use crate::ai::Level;
+use crate::client::art::{Picture, seat_colour, seat_name};
+use crate::client::battle::Battle;
+use crate::client::keys::Bindings;
+use crate::client::theme::{ALARM, FAINT, INK};
+use crate::client::widgets::{back, chart, dialog, forward, icon, paint, paint_chart};
+use crate::codec::Shared;
+use crate::codec::text::{self, FileError};
+use crate::map::{SIDE_LIMIT, SMALLEST_SECTOR, Sector, USUAL_SECTOR};
+use crate::netplay::DEFAULT_LISTEN;
+use crate::rules::{Rulebook, SEAT_LIMIT, Team};
+use crate::setup::{Plan, Player};
+use crate::sim::Seat;
+use egui::{ComboBox, Context, DragValue, Sense, Slider, TextEdit, TextureHandle, Ui, vec2};
+use std::error::Error;
+
+/// The side of the map's picture, in points.
+const PREVIEW: f32 = 330.0;
+const RULEBOOKS: [&str; 2] = ["standard", "classic"];
+
+/// Where the map comes from.
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Shipped(&'static str),
+    Generated,
+    File,
+}
+
+/// All that decides which sector is fought on.
+#[derive(Clone, PartialEq)]
+struct Ground {
+    source: Source,
+    number: u32,
+    size: u16,
+    file: String,
+    /// A shipped rulebook's name, or a file's.
+    rules: String,
+    seats: u8,
+}
+
+type Loaded = Result<(Sector, Shared<Rulebook>, TextureHandle), FileError>;
+
+/// The options as they stand.
+pub struct Custom {
+    ground: Ground,
+    /// The ground that was last read, and what came of it.
+    loaded: Option<(Ground, Loaded)>,
+    /// Each seat's player, and its team counted from 1.
+    seats: Vec<(Player, u8)>,
+    budget: u32,
+    /// Where to wait for the other player, if this battle is hosted.
+    listen: Option<String>,
+    /// Why the battle last failed to start.
+    fault: Option<String>,
+}
+
+pub(super) fn capitalised(name: &str) -> String {
+    let mut letters = name.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+fn player_title(player: Player) -> String {
+    match player {
+        Player::Human => "You".into(),
+        Player::Open => "Whoever joins".into(),
+        Player::Computer(level) => format!("Computer, {}", level.name()),
+    }
+}
+
+impl Source {
+    fn title(self) -> String {
+        match self {
+            Self::Shipped(name) => capitalised(&name.replace('_', " ")),
+            Self::Generated => "A generated sector".into(),
+            Self::File => "A map file".into(),
+        }
+    }
+}
+
+impl Ground {
+    fn load(&self, ctx: &Context) -> Loaded {
+        let name = self.rules.trim();
+        if name.is_empty() || (self.source == Source::File && self.file.trim().is_empty()) {
+            return Err(FileError::new("No file yet", "type its path"));
+        }
+        let rules = Rulebook::named(name)
+            .map_or_else(|| Rulebook::parse(name, &text::read(name.as_ref(), 1)?), Ok)?;
+        let sector = match self.source {
+            Source::Shipped(name) => Sector::open(name, None, self.seats, &rules),
+            Source::Generated => {
+                Sector::generate(self.number.into(), self.size, self.seats, &rules)
+            }
+            Source::File => Sector::open(self.file.trim(), None, self.seats, &rules),
+        }?;
+        Ok((sector.clone(), rules, chart(ctx, sector)))
+    }
+
+    fn edit(&mut self, ui: &mut Ui) {
+        ComboBox::from_id_salt("map").width(PREVIEW).selected_text(self.source.title()).show_ui(
+            ui,
+            |ui| {
+                let shipped = Sector::shipped_names().into_iter().map(Source::Shipped);
+                for source in shipped.chain([Source::Generated, Source::File]) {
+                    ui.selectable_value(&mut self.source, source, source.title());
+                }
+            },
+        );
+        ui.horizontal(|ui| match self.source {
+            Source::Shipped(_) => {}
+            Source::Generated => {
+                ui.add(DragValue::new(&mut self.number).prefix("Number "));
+                ui.add(
+                    DragValue::new(&mut self.size)
+                        .range(SMALLEST_SECTOR..=SIDE_LIMIT)
+                        .speed(8)
+                        .suffix(" m wide"),
+                );
+                if ui.button("Another").clicked() {
+                    self.number = (fresh_seed() % 100_000) as u32;
+                }
+            }
+            Source::File => {
+                _ = ui.add(
+                    TextEdit::singleline(&mut self.file)
+                        .hint_text("Path")
+                        .desired_width(PREVIEW - 8.0),
+                )
+            }
+        });
+    }
+}
+
+impl Custom {
+    /// The usual battle against the computer.
+    pub fn new() -> Box<Self> {
+        let ground = Ground {
+            source: Source::Shipped(Sector::DEFAULT),
+            number: 1,
+            size: USUAL_SECTOR,
+            file: String::new(),
+            rules: RULEBOOKS[0].into(),
+            seats: 2,
+        };
+        let seats = vec![(Player::Human, 1), (Player::Computer(Level::Normal), 2)];
+        Box::new(Self {
+            ground,
+            loaded: None,
+            seats,
+            budget: Plan::BUDGET,
+            listen: None,
+            fault: None,
+        })
+    }
+
+    /// The usual battle against a friend.
+    pub fn hosted() -> Box<Self> {
+        let mut custom = Self::new();
+        (custom.seats[1].0, custom.listen) = (Player::Open, Some(DEFAULT_LISTEN.into()));
+        custom
+    }
+
+    fn preview(&self, ui: &mut Ui) {
+        let (frame, _) = ui.allocate_exact_size(egui::Vec2::splat(PREVIEW), Sense::hover());
+        let Some((_, Ok((sector, _, chart)))) = &self.loaded else {
+            ui.painter().rect_filled(frame, 2, INK);
+            ui.label("");
+            return;
+        };
+        let (rect, map) = (paint_chart(ui.painter(), chart, frame), &sector.map);
+        for (start, seat) in sector.starts.iter().zip(0..) {
+            let at = rect.lerp_inside(vec2(
+                start.at.x as f32 / map.width() as f32,
+                start.at.y as f32 / map.height() as f32,
+            ));
+            let colour = if seat < self.ground.seats {
+                seat_colour(Seat(seat))
+            } else {
+                FAINT.gamma_multiply(0.4)
+            };
+            paint(ui.painter(), Picture::named("banner"), at, 25.0, INK);
+            paint(ui.painter(), Picture::named("banner"), at, 20.0, colour);
+        }
+        let (width, height, starts) = (map.width(), map.height(), sector.starts.len());
+        ui.colored_label(
+            FAINT,
+            format!("{:?}, {width} × {height} m, {starts} starts", sector.region),
+        );
+    }
+
+    fn edit_seats(&mut self, ui: &mut Ui) {
+        let (mut dropped, spare) = (None, self.seats.len() > 2);
+        let people = 1 + u8::from(self.listen.is_some());
+        for (seat, (player, team)) in (0..).zip(&mut self.seats) {
+            ui.horizontal(|ui| {
+                icon(ui, Picture::named("banner"), 24.0, seat_colour(Seat(seat)));
+                ui.add_sized([48.0, 26.0], egui::Label::new(seat_name(Seat(seat))));
+                ComboBox::from_id_salt(("player", seat))
+                    .width(165.0)
+                    .selected_text(player_title(*player))
+                    .show_ui(ui, |ui| {
+                        let person = [Player::Human, Player::Open]
+                            .get(usize::from(seat))
+                            .filter(|_| seat < people);
+                        let computers = Level::ALL
+                            .map(Player::Computer)
+                            .into_iter()
+                            .filter(|_| people == 1 || seat >= people);
+                        for choice in person.copied().into_iter().chain(computers) {
+                            ui.selectable_value(player, choice, player_title(choice));
+                        }
+                    });
+                ComboBox::from_id_salt(("team", seat))
+                    .width(90.0)
+                    .selected_text(format!("Team {team}"))
+                    .show_ui(ui, |ui| {
+                        (1..=SEAT_LIMIT).for_each(|choice| {
+                            _ = ui.selectable_value(team, choice, format!("Team {choice}"))
+                        });
+                    });
+                if seat >= people
+                    && spare
+                    && ui.button("×").on_hover_text("Remove this player").clicked()
+                {
+                    dropped = Some(usize::from(seat));
+                }
+            });
+        }
+        if let Some(seat) = dropped {
+            self.seats.remove(seat);
+        }
+        if self.ground.seats < SEAT_LIMIT && ui.button("Add a player").clicked() {
+            self.seats.push((Player::Computer(Level::Normal), self.ground.seats + 1));
+        }
+        self.ground.seats = self.seats.len() as u8;
+    }
+
+    fn edit_terms(&mut self, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            ui.add_sized([80.0, 26.0], egui::Label::new("Budget"));
+            ui.spacing_mut().slider_width = 200.0;
+            ui.add(
+                Slider::new(&mut self.budget, 200..=Plan::BUDGET_LIMIT)
+                    .logarithmic(true)
+                    .suffix(" t"),
+            );
+        });
+        ui.horizontal(|ui| {
+            ui.add_sized([80.0, 26.0], egui::Label::new("Rulebook"));
+            for name in RULEBOOKS {
+                ui.selectable_value(&mut self.ground.rules, name.into(), capitalised(name));
+            }
+            let field = ui.add(TextEdit::singleline(&mut self.ground.rules).desired_width(130.0));
+            field.on_hover_text("A shipped rulebook, or the path of your own");
+        });
+        if let Some(listen) = &mut self.listen {
+            ui.horizontal(|ui| {
+                ui.add_sized([80.0, 26.0], egui::Label::new("Listen on"));
+                ui.text_edit_singleline(listen)
+                    .on_hover_text("An address of this machine, or 0.0.0.0 for all, and a port");
+            });
+        }
+    }
+
+    /// The battle as it is chosen, or what is wrong with the choice.
+    fn plan(&self) -> Result<Plan, String> {
+        let Some((_, loaded)) = &self.loaded else { return Err(String::new()) };
+        let (sector, rules, _) = loaded.as_ref().map_err(FileError::to_string)?;
+        if sector.starts.len() < self.seats.len() {
+            return Err(format!(
+                "This map has room for {} players; a generated sector has room for all",
+                sector.starts.len()
+            ));
+        }
+        let (players, teams) =
+            self.seats.iter().map(|&(player, team)| (player, Team(team - 1))).unzip();
+        Ok(Plan { teams, budget: self.budget, ..Plan::new(sector.clone(), rules.clone(), players) })
+    }
+
+    fn start(&self, plan: Plan) -> Result<Next, Box<dyn Error>> {
+        let plan = Box::new(Plan { seed: fresh_seed(), ..plan });
+        match &self.listen {
+            Some(listen) => network::host(&plan, listen.trim()),
+            None => Ok(Next::Battle(Box::new(Battle::solo(plan)?))),
+        }
+    }
+
+    /// Shows the screen.
+    pub fn show(&mut self, ctx: &Context, keys: &Bindings) -> Option<Next> {
+        let (title, go) = match self.listen {
+            Some(_) => ("Host a battle", "Get an invite"),
+            None => ("Custom battle", "To the field"),
+        };
+        dialog(ctx, title, 790.0, |ui| {
+            ui.horizontal_top(|ui| {
+                ui.vertical(|ui| {
+                    self.ground.edit(ui);
+                    self.preview(ui);
+                });
+                ui.add_space(16.0);
+                ui.vertical(|ui| {
+                    self.edit_seats(ui);
+                    ui.separator();
+                    self.edit_terms(ui);
+                });
+            });
+            // A number that is being dragged is read when it is let go.
+            let settled = !ui.input(|input| input.pointer.any_down());
+            if settled && self.loaded.as_ref().is_none_or(|(ground, _)| *ground != self.ground) {
+                (self.loaded, self.fault) =
+                    (Some((self.ground.clone(), self.ground.load(ctx))), None);
+            }
+            let plan = self.plan();
+            let fault = plan.as_ref().err().or(self.fault.as_ref());
+            ui.colored_label(ALARM, fault.map_or("", String::as_str));
+            ui.columns_const(|[leave, _, start]| {
+                if start.add_enabled_ui(plan.is_ok(), |ui| forward(ui, go, keys)).inner {
+                    match self.start(plan.ok()?) {
+                        Ok(next) => return Some(next),
+                        Err(fault) => self.fault = Some(capitalised(&fault.to_string())),
+                    }
+                }
+                back(leave, "Back", keys).then_some(Next::Back)
+            })
+        })
+    }
+}

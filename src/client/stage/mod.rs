@@ -1,0 +1,143 @@
+//! A running match as a camera sees it. Knows nothing of the player's controls.
+
+mod effects;
+mod troops;
+
+pub use troops::Banner;
+
+use super::camera::{Camera, metres};
+use super::gfx::{Fog, Land, Scene};
+use crate::driver::Session;
+use crate::math::{Angle, Vec2};
+use crate::sim::{Event, Seat, View, World};
+use egui::Rect;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+/// An angle of the simulation, clockwise from east in radians.
+#[inline]
+pub fn radians(angle: Angle) -> f32 {
+    f32::from(angle.0) * (std::f32::consts::TAU / 65536.0)
+}
+
+/// The moment that a frame shows.
+#[derive(Clone, Copy)]
+struct Moment<'w> {
+    view: View<'w>,
+    /// The view one tick earlier.
+    before: View<'w>,
+    /// How far it is from `before` to `view`.
+    blend: f32,
+    /// Real seconds since the last frame.
+    seconds: f32,
+}
+
+impl Moment<'_> {
+    /// How many ticks ago a tick began; negative if it is yet to come.
+    #[inline]
+    fn age(&self, tick: u32) -> f32 {
+        (i64::from(self.view.tick()) - 1 - i64::from(tick)) as f32 + self.blend
+    }
+}
+
+/// What the player of a session may see.
+pub fn view_of(session: &dyn Session) -> View<'_> {
+    seen_by(session.world(), session.seat())
+}
+
+fn seen_by(world: &World, seat: Option<Seat>) -> View<'_> {
+    seat.map_or_else(|| world.view_all(), |seat| world.view(seat))
+}
+
+/// A camera on a match, and what it remembers from frame to frame.
+pub struct Stage {
+    /// The view.
+    pub camera: Camera,
+    serial: u64,
+    troops: troops::Troops,
+    effects: effects::Effects,
+    /// How far the session's clock has been wound on ahead of the window's.
+    lead: Duration,
+    now: Duration,
+}
+
+impl Stage {
+    /// Shows the whole of a session's map.
+    pub fn new(session: &dyn Session) -> Self {
+        static STAGES: AtomicU64 = AtomicU64::new(0);
+        let screen = Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0));
+        Self {
+            camera: Camera::new(view_of(session).map(), screen),
+            serial: STAGES.fetch_add(1, Ordering::Relaxed),
+            troops: troops::Troops::default(),
+            effects: effects::Effects::default(),
+            lead: Duration::ZERO,
+            now: Duration::ZERO,
+        }
+    }
+
+    /// Plays a session up to a time in seconds, and gives the events that its player may know.
+    pub fn play(&mut self, session: &mut dyn Session, time: f64) -> Vec<Event> {
+        self.now = Duration::from_secs_f64(time);
+        let mut events = session.update(self.now + self.lead);
+        let view = view_of(session);
+        events.retain(|event| view.notices(event));
+        self.effects.note(&events, view.tick());
+        events
+    }
+
+    /// Plays an unpaused session on this machine as fast as it goes, until it is over or `enough`.
+    pub fn skip(&mut self, session: &mut dyn Session, mut enough: impl FnMut(View) -> bool) {
+        while session.world().outcome().is_none() && !enough(view_of(session)) {
+            self.lead += Duration::from_millis(200);
+            self.play(session, self.now.as_secs_f64());
+        }
+    }
+
+    /// The banners of the squads on the screen, as last drawn.
+    pub fn banners(&self) -> &[Banner] {
+        &self.troops.banners
+    }
+
+    /// Fills a scene with the session as it is now. `selected` squads are ringed.
+    pub fn draw(
+        &mut self,
+        session: &dyn Session,
+        seconds: f32,
+        selected: &[crate::sim::SquadId],
+        scene: &mut Scene,
+    ) {
+        let (view, camera) = (view_of(session), self.camera);
+        let before = seen_by(session.previous(), session.seat());
+        let moment = Moment { view, before, blend: session.blend(), seconds };
+        scene.land = Some(Land {
+            serial: self.serial,
+            map: view.map().clone(),
+            region: view.region(),
+            camera,
+        });
+        scene.fog = view.sights().map_or_else(Fog::default, |sights| {
+            let explored = |[x, y]: [f64; 2]| view.has_explored(Vec2::metres(x as i32, y as i32));
+            let mut fog = Fog::over(&camera, explored);
+            for sight in sights {
+                // A squad's own idea of its middle moves in steps, and its banner glides.
+                let banner = self.banners().iter().find(|banner| banner.centre == sight.at);
+                fog.clear(banner.map_or(metres(sight.at), |b| b.middle), sight.radius.to_num());
+            }
+            fog
+        });
+        for layer in [&mut scene.lying, &mut scene.standing, &mut scene.flying] {
+            layer.clear();
+        }
+        self.troops.draw(&moment, &camera, selected, scene);
+        self.effects.draw(&moment, &camera, scene);
+    }
+}
+
+/// Where the fighting in a view is thickest, if there is any.
+pub fn thick_of_it(view: View) -> Option<Vec2> {
+    let engaged = || view.squads().filter(|squad| squad.is_engaged()).map(|squad| squad.centre());
+    let mean = Vec2::mean(engaged())?;
+    let nearest = engaged().min_by_key(|&at| (at - mean).norm())?;
+    Vec2::mean(engaged().filter(|at| at.within(nearest, crate::math::fx(35))))
+}

@@ -1,0 +1,122 @@
+//! Visits each screen in turn, for `redlamp screenshots`.
+
+use super::WindowError;
+use super::app::App;
+use super::battle::Battle;
+use super::camera::metres;
+use super::keys::Action;
+use super::screens::{Custom, Join, Screen, quick_plan};
+use super::stage::thick_of_it;
+use crate::map::{Region, Sector};
+use crate::rules::Role;
+use crate::setup::Plan;
+use crate::sim::{Command, Goal, Order};
+use egui::Modifiers;
+use std::path::PathBuf;
+
+/// Frames that a screen gets to settle in, and the seconds that each stands for.
+const FRAMES: usize = 8;
+const FRAME: f64 = 0.05;
+
+type Visit = fn(&mut App) -> Result<(), WindowError>;
+
+/// Each picture's name, and the way to it from the one before.
+const STOPS: &[(&str, Visit)] = &[
+    ("menu", |_| Ok(())),
+    ("custom", |app| open(app, Screen::Custom(Custom::new()))),
+    ("host", |app| open(app, Screen::Custom(Custom::hosted()))),
+    ("join", |app| open(app, Screen::Join(Join::default()))),
+    ("keys", |app| open(app, Screen::Keys(None))),
+    ("placement", |app| Ok(app.fight(Box::new(Plan { budget: 3600, ..quick_plan(1) }))?)),
+    ("battle", |app| in_battle(app, |battle| clash(battle, 12.0))),
+    ("close", |app| in_battle(app, |battle| battle.stage.camera.set_scale(36.0))),
+    ("overlay", |app| in_battle(app, |battle| press(battle, Action::Overlay, 7.0))),
+    ("sector", |app| in_battle(app, |battle| press(battle, Action::Overlay, 0.0))),
+    ("battle-menu", |app| in_battle(app, |battle| press(battle, Action::Menu, 7.0))),
+    ("desert", |app| visit(app, Region::Desert)),
+    ("snow", |app| visit(app, Region::Snow)),
+    ("ending", |app| in_battle(app, |battle| battle.skip(|_| false))),
+    ("result", |app| in_battle(app, |battle| press(battle, Action::Menu, 7.0))),
+];
+
+fn open(app: &mut App, screen: Screen) -> Result<(), WindowError> {
+    app.screen = Some(screen);
+    Ok(())
+}
+
+fn in_battle(app: &mut App, act: impl FnOnce(&mut Battle)) -> Result<(), WindowError> {
+    act(app.battle.as_mut().expect("an earlier stop began a battle"));
+    Ok(())
+}
+
+fn press(battle: &mut Battle, action: Action, scale: f32) {
+    battle.act(action, Modifiers::NONE);
+    battle.stage.camera.set_scale(scale);
+}
+
+/// Marches the player's army at the enemy, and looks on once the lines have met.
+fn clash(battle: &mut Battle, scale: f32) {
+    battle.send(Order::Ready);
+    let began = battle.view().tick();
+    battle.skip(|view| view.tick() > began + 5);
+    let view = battle.view();
+    let command = Command::AttackMove(Goal::Point(view.sides()[1].start.at.centre()));
+    let (riders, squads): (Vec<_>, Vec<_>) =
+        view.own().partition(|squad| squad.role() == Role::Cavalry);
+    let [riders, squads] =
+        [riders, squads].map(|all| all.iter().map(|squad| squad.id()).collect::<Vec<_>>());
+    let ward = Command::Guard(squads[0]);
+    battle.select(squads[..1].to_vec());
+    battle.send(Order::Command { squads: riders, command: ward, queue: false });
+    battle.send(Order::Command { squads, command, queue: false });
+    let mut met = None;
+    battle.skip(|view| {
+        if view.squads().filter(|squad| squad.is_engaged()).count() >= 5 {
+            met.get_or_insert(view.tick());
+        }
+        view.tick() > met.unwrap_or(began + 5000) + 50
+    });
+    battle.stage.camera.set_scale(scale);
+    if let Some(at) = thick_of_it(battle.view()) {
+        battle.stage.camera.look_at(metres(at));
+    }
+}
+
+/// A battle on the first generated sector of a region.
+fn visit(app: &mut App, region: Region) -> Result<(), WindowError> {
+    let plan = quick_plan(1);
+    let mut sectors = (1..).map(|number| Sector::generate(number, 320, 2, &plan.rules));
+    let found =
+        sectors.find(|sector| sector.as_ref().ok().is_none_or(|sector| sector.region == region));
+    let sector = found.expect("the numbers never end")?;
+    app.fight(Box::new(Plan { sector, ..plan }))?;
+    in_battle(app, |battle| clash(battle, 8.0))
+}
+
+/// How far the tour has got.
+pub struct Tour {
+    folder: PathBuf,
+    frame: usize,
+}
+
+impl Tour {
+    /// A tour that saves its pictures in a folder.
+    pub fn new(folder: PathBuf) -> Self {
+        Self { folder, frame: 0 }
+    }
+
+    /// Gets the game ready for a frame. Gives its time, and where to save it if it is a picture.
+    pub fn advance(&mut self, app: &mut App) -> Result<(f64, Option<PathBuf>), WindowError> {
+        let (stop, frame) = (self.frame / FRAMES, self.frame % FRAMES);
+        self.frame += 1;
+        let time = self.frame as f64 * FRAME;
+        let Some((name, visit)) = STOPS.get(stop) else {
+            app.quitting = true;
+            return Ok((time, None));
+        };
+        if frame == 0 {
+            visit(app)?;
+        }
+        Ok((time, (frame == FRAMES - 1).then(|| self.folder.join(format!("{name}.png")))))
+    }
+}

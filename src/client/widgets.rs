@@ -1,0 +1,171 @@
+//! The panels, buttons and icons that screens are made of.
+
+use super::art::Picture;
+use super::gfx::ATLAS;
+use super::keys::{Action, Bindings};
+use super::theme::{self, EDGE, FAINT, GOLD, INK, IRON, LAMP, TEXT};
+use crate::map::Sector;
+use egui::{Align2, Area, Color32, Context, FontId, Id, Painter, Pos2, Rect, Response, RichText};
+use egui::{Sense, StrokeKind, TextureHandle, Ui, Vec2, vec2};
+
+/// Something that floats at a side or a corner of the window, so far in from it.
+pub fn floating(name: &str, side: Align2, inset: [f32; 2]) -> Area {
+    Area::new(Id::unique(name)).anchor(side, -side.to_sign() * Vec2::from(inset)).fade_in(false)
+}
+
+/// A panel at a side or a corner of the window.
+pub fn dock<R>(ctx: &Context, name: &str, side: Align2, add: impl FnOnce(&mut Ui) -> R) -> R {
+    floating(name, side, [8.0; 2]).show(ctx, |ui| theme::panel(7).show(ui, add).inner).inner
+}
+
+/// A titled panel in the middle of the window, over everything else.
+pub fn dialog<R>(
+    ctx: &Context,
+    title: impl Into<RichText>,
+    width: f32,
+    add: impl FnOnce(&mut Ui) -> R,
+) -> R {
+    let title = title.into().heading();
+    let modal = egui::Modal::new(Id::unique(("dialog", title.text()))).frame(theme::panel(22));
+    let contents = |ui: &mut Ui| {
+        ui.set_width(width);
+        ui.horizontal(|ui| {
+            icon(ui, Picture::named("lamp"), 34.0, Color32::WHITE);
+            ui.label(title);
+        });
+        ui.separator();
+        ui.add_space(4.0);
+        add(ui)
+    };
+    modal.backdrop_color(Color32::from_black_alpha(90)).show(ctx, contents).inner
+}
+
+/// Paints a picture from the atlas.
+pub fn paint(painter: &Painter, picture: Picture, middle: Pos2, side: f32, tint: Color32) {
+    painter.image(ATLAS, Rect::from_center_size(middle, Vec2::splat(side)), picture.uv(), tint);
+}
+
+/// Lays out a picture from the atlas.
+pub fn icon(ui: &mut Ui, picture: Picture, side: f32, tint: Color32) {
+    let (rect, _) = ui.allocate_exact_size(Vec2::splat(side), Sense::hover());
+    paint(ui.painter(), picture, rect.center(), side, tint);
+}
+
+/// Paints a bar that is filled to a share of its width.
+pub fn gauge(painter: &Painter, rect: Rect, share: f32, colour: Color32) {
+    painter.rect_filled(rect, 2, INK);
+    painter.rect_filled(
+        rect.with_max_x(rect.min.x + rect.width() * share.clamp(0.0, 1.0)),
+        2,
+        colour,
+    );
+}
+
+/// The blank face of a button. It never takes the keyboard, which a battle needs for itself.
+pub fn plate(ui: &mut Ui, size: Vec2, fill: Color32, lit: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK);
+    let pressed = response.is_pointer_button_down_on();
+    let glow = if pressed { 0.22 } else { 0.11 * f32::from(response.hovered()) };
+    let border = if lit { (1.5, GOLD) } else { (1.0, fill.lerp_to_gamma(TEXT, 0.12 + glow)) };
+    ui.painter().rect(rect, 4, fill.lerp_to_gamma(TEXT, glow), border, StrokeKind::Inside);
+    response
+}
+
+/// A wide button with its key, if it has one, at its end.
+fn bar(ui: &mut Ui, text: &str, key: &str, fill: Color32) -> Response {
+    let response = plate(ui, vec2(ui.available_width(), 40.0), fill, false);
+    let (rect, painter) = (response.rect.shrink(12.0), ui.painter());
+    painter.text(
+        rect.center(),
+        Align2::CENTER_CENTER,
+        text,
+        FontId::proportional(18.0),
+        Color32::WHITE,
+    );
+    let faint = fill.lerp_to_gamma(TEXT, 0.75);
+    painter.text(rect.right_center(), Align2::RIGHT_CENTER, key, FontId::monospace(11.0), faint);
+    response
+}
+
+/// A wide button.
+pub fn button(ui: &mut Ui, text: &str) -> bool {
+    bar(ui, text, "", IRON).clicked()
+}
+
+fn keyed(ui: &mut Ui, text: &str, keys: &Bindings, action: Action, fill: Color32) -> bool {
+    let clicked = bar(ui, text, keys.label(action), fill).clicked();
+    // A key that is typed into a field, or that ends the typing, is not meant for the button.
+    let typing = ui.ctx().text_edit_focused();
+    let typed = ui
+        .data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(Id::unique(text)), typing));
+    clicked || (ui.is_enabled() && !typing && !typed && take_key(ui.ctx(), keys, action))
+}
+
+/// Whether an action's key went down in this frame. If so, nothing else gets to see it.
+fn take_key(ctx: &Context, keys: &Bindings, action: Action) -> bool {
+    let pressed = keys.was_pressed(ctx, action);
+    ctx.input_mut(|input| input.events.retain(|event| keys.pressed(event) != Some(action)));
+    pressed
+}
+
+/// The lamp-red button that goes forward, by a click or its key.
+pub fn forward(ui: &mut Ui, text: &str, keys: &Bindings) -> bool {
+    keyed(ui, text, keys, Action::Begin, LAMP)
+}
+
+/// The button that goes back, by a click or its key.
+pub fn back(ui: &mut Ui, text: &str, keys: &Bindings) -> bool {
+    keyed(ui, text, keys, Action::Menu, IRON)
+}
+
+/// A square button for an action, with its icon, its key and a tooltip.
+pub fn action_button(ui: &mut Ui, action: Action, icon: &str, keys: &Bindings, lit: bool) -> bool {
+    let fill = if lit { IRON.lerp_to_gamma(LAMP, 0.45) } else { IRON };
+    let response = plate(ui, Vec2::splat(38.0), fill, lit);
+    paint(ui.painter(), Picture::named(icon), response.rect.center() - vec2(2.0, 3.0), 24.0, TEXT);
+    let corner = response.rect.right_bottom() - vec2(3.0, 1.0);
+    ui.painter().text(
+        corner,
+        Align2::RIGHT_BOTTOM,
+        keys.label(action),
+        FontId::monospace(10.5),
+        GOLD,
+    );
+    let tooltip = |ui: &mut Ui| {
+        let listing = action.listing();
+        ui.horizontal(|ui| (ui.label(listing.title), ui.colored_label(GOLD, keys.label(action))));
+        if !listing.hint.is_empty() {
+            ui.colored_label(FAINT, listing.hint);
+        }
+    };
+    response.on_hover_ui(tooltip).on_disabled_hover_ui(tooltip).clicked()
+}
+
+/// A line of news on a dark strip.
+pub fn strip(ui: &mut Ui, text: &str, colour: Color32) {
+    let frame = egui::Frame::new().fill(INK.gamma_multiply(0.85)).corner_radius(5);
+    let label = egui::Label::new(RichText::new(text).color(colour)).extend();
+    frame.inner_margin(vec2(10.0, 4.0)).show(ui, |ui| ui.add(label));
+}
+
+/// A picture of a whole sector, with no starts marked.
+pub fn chart(ctx: &Context, sector: Sector) -> TextureHandle {
+    let (width, height, pixels) = Sector { starts: Vec::new(), ..sector }.picture(320);
+    let image =
+        egui::ColorImage::from_rgba_unmultiplied([width as usize, height as usize], &pixels);
+    ctx.load_texture("chart", image, egui::TextureOptions::LINEAR)
+}
+
+/// Paints a chart as large as fits in a frame, and gives the part that it fills.
+pub fn paint_chart(painter: &Painter, chart: &TextureHandle, frame: Rect) -> Rect {
+    let size = chart.resolution_vec2();
+    let rect = Rect::from_center_size(frame.center(), size * (frame.size() / size).min_elem());
+    painter.rect(frame, 2, INK, (1.0, EDGE), StrokeKind::Outside);
+    painter.image(
+        chart.id(),
+        rect,
+        Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0)),
+        Color32::WHITE,
+    );
+    rect
+}
