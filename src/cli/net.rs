@@ -113,7 +113,13 @@ impl Join {
     }
 }
 
-fn open_window(_lobby: Lobby, _invite: Option<Invite>) -> Done {
+#[cfg(feature = "window")]
+fn open_window(lobby: Lobby, invite: Option<Invite>) -> Done {
+    Ok(crate::client::run(crate::client::Start::Lobby(Box::new(lobby), invite))?)
+}
+
+#[cfg(not(feature = "window"))]
+fn open_window(_: Lobby, _: Option<Invite>) -> Done {
     Err("this build has no window; add --headless".into())
 }
 

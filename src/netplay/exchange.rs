@@ -206,7 +206,10 @@ impl Exchange {
         let unusable = |cause| Some(News::Failed(NetError::BadHost(cause)));
         match (&self.role, stage, message) {
             (_, _, Message::Heartbeat) => None,
-            (_, _, Message::Farewell) => self.lines.remove(&link).and(None),
+            (_, _, Message::Farewell) => {
+                self.lines.remove(&link);
+                None
+            }
             (Role::Host { .. }, Stage::Greeted(challenge), Message::Claim { proof, life }) => {
                 self.grant(link, &proof, challenge, life)
             }
@@ -220,8 +223,8 @@ impl Exchange {
                 Some(News::Failed(NetError::Dismissed(why)))
             }
             (Role::Guest(_), Stage::Seated(..), Message::Epoch { charter, bytes }) => {
-                Parcel::new(charter, bytes)
-                    .map_or_else(unusable, |parcel| self.parcel.replace(parcel).and(None))
+                let parcel = Parcel::new(charter, bytes);
+                parcel.map(|parcel| self.parcel = Some(parcel)).err().and_then(unusable)
             }
             (Role::Guest(_), Stage::Seated(host, _), Message::Piece(piece)) => {
                 self.unpack(host, &piece).unwrap_or_else(unusable)

@@ -160,7 +160,9 @@ impl Peer {
                 None => self.exchange.dismiss(seat, Dismissal::Garbled),
             },
             News::Epoch(seat, charter, state) => {
-                let begun = seat == self.local.seat && self.begin(charter, *state).is_some();
+                let fits = seat == self.local.seat
+                    && state.has_setting_of(self.epoch.timeline.confirmed());
+                let begun = fits && self.begin(charter, *state).is_some();
                 (!begun).then(|| News::Failed(unplayable()))
             }
             News::TurnedAway(why) => {

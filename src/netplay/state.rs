@@ -63,6 +63,21 @@ impl State {
         self.world.validate()
     }
 
+    /// Whether two states have the same seats, rulebook and size of map. The window and the
+    /// computers count on these never changing in a match.
+    pub fn has_setting_of(&self, other: &Self) -> bool {
+        let setting = |state: &Self| {
+            let view = state.world.view_all();
+            codec::checksum(&(
+                &state.stand_ins,
+                view.rules(),
+                view.map().width(),
+                view.map().height(),
+            ))
+        };
+        setting(self) == setting(other)
+    }
+
     /// Makes ready for an epoch's first frame.
     pub fn open(&mut self, charter: &Charter) {
         self.paused_by.take_if(|seat| !charter.roster.contains_key(seat));

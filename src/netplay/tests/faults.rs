@@ -95,6 +95,24 @@ fn a_snapshot_that_cannot_be_played_is_refused() {
 }
 
 #[test]
+fn a_later_epoch_cannot_swap_in_another_match() {
+    let swapping = forging(|charter, state| {
+        if charter.number > 1 {
+            let world = plan(&[Player::Human; 3]).build().unwrap();
+            *state = State::new(world, vec![Level::Normal; 3], 30, None);
+        }
+    });
+    let mut table = Table::hosted(&TWO, Options::default(), swapping);
+    table.join(&Key::random(), Options::default(), honest());
+    table.processes[GUEST].plug.cut(true);
+    table.run_until(|table| table.notice(HOST).contains("has gone"));
+    table.processes[GUEST].plug.cut(false);
+    table.run(1000);
+    assert!(matches!(table.peer(GUEST).failure(), Some(NetError::BadHost(_))));
+    assert_eq!(table.peer(GUEST).world().sides().len(), 2);
+}
+
+#[test]
 fn a_snapshot_past_the_limit_is_refused_before_it_is_unpacked() {
     let too_long = rewriting(|message| match message {
         Message::Epoch { charter, .. } => vec![Message::Epoch { charter, bytes: u32::MAX }],
