@@ -4,18 +4,16 @@
 use super::flood::Flood;
 use super::survey::{Front, survey};
 use super::tile::{Links, Tile};
-use crate::map::{CHUNK, CellPos, Chunk, ChunkPos, Ground, Map};
+use crate::map::{CHUNK, CellPos, Chunk, ChunkPos, Map};
 use crate::rules::{SEAT_LIMIT, Team};
 use std::collections::{BTreeMap, VecDeque};
 
-/// The most memory for tiles and their index, in bytes. Past it the atlas starts afresh.
-const TILE_MEMORY: usize = 40 << 20;
-
-/// The most memory for floods, in bytes. Past it the oldest are dropped.
-const FLOOD_MEMORY: usize = 48 << 20;
-
-/// The most chunks of a map that is worked out ahead of time: 1,280 m square.
+/// The most chunks of a map that is worked out ahead of time as a whole: 1,280 m square.
 const PREPARED_CHUNKS: i32 = 1600;
+
+/// Chunks along the side of the square that is prepared in the middle of a larger map, which is
+/// where a generated sector has its starts.
+const PREPARED_MIDDLE: i32 = 22;
 
 /// Chunks along the side of a page of the index.
 const PAGE: usize = 16;
@@ -34,9 +32,25 @@ pub struct Traveller {
     pub team: Team,
 }
 
+/// The most memory to hold, in bytes.
+#[derive(Clone, Copy)]
+struct Limits {
+    /// For tiles and their index. Past it the atlas starts afresh.
+    tiles: usize,
+    /// For floods. Past it the oldest are dropped.
+    floods: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { tiles: 40 << 20, floods: 48 << 20 }
+    }
+}
+
 /// See the module.
 #[derive(Default)]
 pub struct Atlas {
+    limits: Limits,
     /// The version that the index describes. Holding it keeps its chunks from being edited in
     /// place, so comparing addresses is sound.
     map: Option<Map>,
@@ -89,13 +103,14 @@ impl Atlas {
         let (across, down) = extent(map);
         let pages_across = (across as usize).div_ceil(PAGE);
         let pages = vec![None; pages_across * (down as usize).div_ceil(PAGE)];
-        *self = Self { map: Some(map.clone()), pages, pages_across, ..Self::default() };
+        let (limits, map) = (self.limits, Some(map.clone()));
+        *self = Self { limits, map, pages, pages_across, ..Self::default() };
     }
 
     /// Keeps to the limit on memory. Call it between steps, when no tile is in use.
     #[inline]
     pub fn trim(&mut self, map: &Map) {
-        if self.tile_bytes > TILE_MEMORY {
+        if self.tile_bytes > self.limits.tiles {
             self.start_afresh(map);
         }
     }
@@ -106,8 +121,7 @@ impl Atlas {
             let detail = chunk.detail(cell);
             (chunk.kind(cell), detail.owner, detail.holder)
         };
-        let cells = (0..CHUNK * CHUNK).map(|n| at.origin().offset(n % CHUNK, n / CHUNK));
-        let changed = cells.filter(|&cell| underfoot(old, cell) != underfoot(new, cell));
+        let changed = at.cells().filter(|&cell| underfoot(old, cell) != underfoot(new, cell));
         let bounds = changed.map(|cell| (cell, cell)).reduce(|(low, high), (cell, _)| {
             let low = CellPos::new(low.x.min(cell.x), low.y);
             (low, CellPos::new(high.x.max(cell.x), cell.y))
@@ -127,15 +141,16 @@ impl Atlas {
         }
     }
 
-    /// Links every tile of a front for every team, if the map is small enough to keep them all.
+    /// Links a front's tiles for every team: all of them, which it says, or those in the middle.
     pub fn prepare(&mut self, map: &Map, front: Front) -> bool {
         self.follow(map);
         let (across, down) = extent(map);
-        if across * down > PREPARED_CHUNKS {
-            return false;
-        }
-        for at in (0..down as u16).flat_map(|y| (0..across as u16).map(move |x| ChunkPos { x, y }))
-        {
+        let whole = across * down <= PREPARED_CHUNKS;
+        let part = |side: i32| {
+            let border = if whole { 0 } else { (side - PREPARED_MIDDLE).max(0) / 2 };
+            border as u16..(side - border) as u16
+        };
+        for at in part(down).flat_map(|y| part(across).map(move |x| ChunkPos { x, y })) {
             self.trim(map);
             for team in (0..SEAT_LIMIT).map(Team) {
                 self.linked(map, at, Traveller { front, team });
@@ -144,22 +159,29 @@ impl Atlas {
                 }
             }
         }
-        true
+        whole
     }
 
+    /// The page of a chunk, and its entry there.
     #[inline]
-    fn slot(&mut self, at: ChunkPos, front: Front) -> &mut Slot {
+    fn address(&self, at: ChunkPos) -> (usize, usize) {
         let (x, y) = (usize::from(at.x), usize::from(at.y));
-        let page = self.pages[y / PAGE * self.pages_across + x / PAGE].get_or_insert_with(|| {
+        (y / PAGE * self.pages_across + x / PAGE, y % PAGE * PAGE + x % PAGE)
+    }
+
+    fn slot(&mut self, at: ChunkPos, front: Front) -> &mut Slot {
+        let (page, entry) = self.address(at);
+        let page = self.pages[page].get_or_insert_with(|| {
             self.tile_bytes += size_of::<Slot>() * PAGE * PAGE * Front::COUNT;
             Box::new([[UNKNOWN; _]; _])
         });
-        &mut page[front.0][y % PAGE * PAGE + x % PAGE]
+        &mut page[front.0][entry]
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&mut self, map: &Map, at: ChunkPos, who: Traveller) -> usize {
-        let slot = *self.slot(at, who.front);
+        let (page, entry) = self.address(at);
+        let slot = self.pages[page].as_ref().map_or(UNKNOWN, |page| page[who.front.0][entry]);
         (if slot < BY_TEAM { slot } else { self.find_slowly(map, at, who) }) as usize
     }
 
@@ -169,7 +191,7 @@ impl Atlas {
         if let Some(&(_, slot)) = known.find(|(team, _)| *team == who.team) {
             return slot;
         }
-        let (rates, gated) = survey(Ground::new(map, who.team), at.origin(), who.front);
+        let (rates, gated) = survey(map, who.team, at.origin(), who.front);
         let digest = xxhash_rust::xxh3::xxh3_64(&rates);
         let slot = *self.by_digest.entry(digest).or_insert_with(|| {
             self.tile_bytes += size_of::<Tile>();
@@ -185,7 +207,7 @@ impl Atlas {
 
     #[cold]
     fn fill(&mut self, slot: usize) {
-        while self.flood_bytes > FLOOD_MEMORY
+        while self.flood_bytes > self.limits.floods
             && let Some(oldest) = self.flooded.pop_front()
         {
             self.flood_bytes -= self.tiles[oldest].flood.take().map_or(0, |flood| flood.bytes());
@@ -225,5 +247,55 @@ impl Atlas {
         }
         let tile = &self.tiles[slot];
         (tile, tile.flood.as_ref().expect("filling floods a tile"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::map::Cell;
+    use crate::math::{Fx, Rng, Vec2};
+    use crate::path::{Nav, Request, Search};
+    use crate::rules::{CellKindId, Rulebook};
+
+    fn stony_field() -> Map {
+        let mut rng = Rng::new(1);
+        Map::drawn(256, 256, Rulebook::classic().cells.clone(), |_| {
+            Cell::of(if rng.below(30) == 0 { CellKindId::ROCK } else { CellKindId::GRASS })
+        })
+    }
+
+    #[test]
+    fn an_atlas_that_is_short_of_memory_keeps_to_it_and_gives_the_same_routes() {
+        let (map, mut roomy, mut cramped) = (stony_field(), Nav::default(), Nav::default());
+        cramped.atlas().limits = Limits { tiles: 100_000, floods: 100_000 };
+        for row in (0..256).step_by(32) {
+            let (from, to) = (Vec2::metres(3, row), Vec2::metres(250, 255 - row));
+            let request = Request { from, to, width: Fx::ZERO, team: Team(0), influences: vec![] };
+            let [expected, got] = [&mut roomy, &mut cramped].map(|nav| {
+                let mut work = u32::MAX;
+                (Search::new(request.clone()).advance(nav, &map, &mut work), work)
+            });
+            assert_eq!(got, expected);
+            let atlas = cramped.atlas();
+            let floods = atlas.tiles.iter().flat_map(|tile| &tile.flood).map(Flood::bytes);
+            assert!(size_of_val(&atlas.tiles[..]) <= 100_000 && floods.sum::<usize>() < 200_000);
+        }
+        assert!(size_of_val(&roomy.atlas().tiles[..]) > 100_000);
+    }
+
+    #[test]
+    fn a_new_wall_spoils_only_the_tiles_beside_it_and_damage_spoils_none() {
+        let (mut map, mut atlas) = (stony_field(), Atlas::default());
+        let mut spoilt = |x, y, change: fn(&mut Cell)| {
+            atlas.prepare(&map, Front(0));
+            map.change(CellPos::new(x, y), change);
+            atlas.follow(&map);
+            let chunks = (0..64).map(|n| ChunkPos { x: n % 8, y: n / 8 });
+            chunks.filter(|&at| *atlas.slot(at, Front(0)) == UNKNOWN).count()
+        };
+        assert_eq!(spoilt(80, 80, |cell| cell.kind = CellKindId::BRICK), 1);
+        assert_eq!(spoilt(96, 95, |cell| cell.kind = CellKindId::BRICK), 4);
+        assert_eq!(spoilt(80, 80, |cell| cell.detail.damage = 9), 0);
     }
 }

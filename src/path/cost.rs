@@ -1,7 +1,7 @@
 //! What walking costs: the units, and the discs that add to them. Knows nothing of tiles.
 
 use super::Influence;
-use crate::map::CellPos;
+use crate::map::{CHUNK, CellPos};
 use crate::math::{Fx, UNIT, Vec2};
 
 /// What a metre of a cell costs; 0 for a cell that cannot be entered.
@@ -104,6 +104,13 @@ impl Disc {
         let inside = (middle + half_chord).min(length) - (middle - half_chord).max(0);
         inside.max(0) * self.rate / i64::from(UNIT)
     }
+}
+
+/// The discs that may overlap the chunk-sized square whose north-west cell is `origin`.
+#[inline]
+pub fn discs_over(discs: &[Disc], origin: CellPos) -> Vec<Disc> {
+    let middle = origin.offset(CHUNK / 2, CHUNK / 2).centre();
+    discs.iter().copied().filter(|disc| disc.is_near(middle, CHUNK as u32 * 3 / 4)).collect()
 }
 
 /// The cost of a straight walk of `length` steps, given what the ground alone costs.

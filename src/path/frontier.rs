@@ -2,9 +2,12 @@
 //! tile: the map may change between any two steps.
 
 use super::aim::Rooms;
-use super::cost::{Cost, Disc, PLAIN, Rate, STEPS, TURN, influenced, sides, span, straightened};
+use super::cost::{
+    Cost, Disc, PLAIN, Rate, STEPS, discs_over, influenced, sides, span, straightened,
+};
 use super::scout::Scout;
 use super::survey::{cell_at, place};
+use super::tighten::Walk;
 use super::tile::{SEALED, Side, Tile};
 use crate::map::{CHUNK, CellPos, ChunkPos, Map};
 use serde::{Deserialize, Serialize};
@@ -13,7 +16,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 /// How much the distance left is overrated, in sixteenths. It prefers portals nearer the goal as
 /// the crow flies, and makes up for the zigzag between portals that tightening takes out later.
-const HASTE: u32 = 17;
+const HASTE: u32 = 18;
 
 /// Ends this near each other, in cells, are also joined cell by cell, since portals are too far
 /// apart to tell which way round a small obstacle is shorter.
@@ -100,7 +103,7 @@ impl Frontier {
             frontier.direct = corners;
         }
         scout.charge(60);
-        let discs = discs_over(scout.discs, home);
+        let discs = discs_over(scout.discs, home.origin());
         let (tile, flood) = scout.flooded(home);
         let first = frontier.enter(home, tile);
         for portal in 0..tile.portals.len() {
@@ -163,7 +166,7 @@ impl Frontier {
         self.stalled = if left < self.nearest { 0 } else { self.stalled.saturating_add(1) };
         (self.nearest, self.steps) = (self.nearest.min(left), self.steps.saturating_add(1));
 
-        let (discs, here) = (discs_over(scout.discs, at), place(at.origin(), cell));
+        let (discs, here) = (discs_over(scout.discs, at.origin()), place(at.origin(), cell));
         let (tile, links) = scout.linked(at);
         let Some(entrance) = tile.entrance(here, node.side) else { return Progress::Searching };
         let (first, count) = (self.enter(at, tile), tile.portals.len());
@@ -193,41 +196,30 @@ impl Frontier {
         passed.map(|node| scout.room(node.cell)).filter(|room| room.1 != SEALED).collect()
     }
 
-    /// The cells at which the best way turns, from start to target; `None` if the map has changed
-    /// so that it is broken.
-    pub fn corners(&self, scout: &mut Scout) -> Option<Vec<CellPos>> {
+    /// Adds the best way to a walk that has come to the start; `None` if the map has changed so
+    /// that the way is broken.
+    pub fn retrace(&self, scout: &mut Scout, walk: &mut Walk) -> Option<()> {
         let (total, last) = self.best?;
         if last == START {
-            return Some(self.direct.clone());
+            return walk.pass(scout, self.direct.iter().copied());
         }
         let parents = |node: &&Node| self.nodes.get(node.parent as usize);
         let chain = std::iter::successors(self.nodes.get(last as usize), parents);
         let chain: Vec<&Node> = chain.take(self.nodes.len()).collect();
-        let mut corners = Vec::with_capacity(4 * chain.len());
-        corners.push(self.start);
-        let (mut behind, mut entry, mut paid) = (self.start, self.start, 0);
-        let mut is_straight = |scout: &mut Scout, from: CellPos, to: CellPos, cost: Cost| {
-            let fare = cost.saturating_sub(std::mem::replace(&mut paid, cost));
-            scout
-                .leg(from.centre(), to.centre())
-                .is_some_and(|leg| leg.saturating_sub(TURN) <= fare)
-        };
+        let (mut entry, mut paid) = (self.start, 0);
         for node in chain.iter().rev() {
-            if is_straight(scout, behind, node.cell, node.cost) {
-                corners.push(node.cell);
-            } else {
-                let portal = |tile: &Tile, at| tile.portal(at, node.side);
-                corners.extend(trace(scout, entry, node.cell, portal)?);
+            if walk.go(scout, node.cell.centre(), node.cost.saturating_sub(paid)).is_none() {
+                let corners =
+                    trace(scout, entry, node.cell, |tile, at| tile.portal(at, node.side))?;
+                walk.pass(scout, corners)?;
             }
-            (behind, entry) = (node.cell, node.side.beyond(node.cell));
+            (entry, paid) = (node.side.beyond(node.cell), node.cost);
         }
-        if is_straight(scout, behind, self.target, total) {
-            corners.push(self.target);
-        } else {
-            let portal = |tile: &Tile, at| tile.entrance(at, chain[0].side);
-            corners.extend(trace(scout, self.target, entry, portal)?.into_iter().rev());
-        }
-        Some(corners)
+        walk.go(scout, self.target.centre(), total.saturating_sub(paid)).or_else(|| {
+            let side = chain[0].side;
+            let corners = trace(scout, self.target, entry, |tile, at| tile.entrance(at, side))?;
+            walk.pass(scout, corners.into_iter().rev())
+        })
     }
 
     /// Whether going on with it is sure not to panic.
@@ -256,13 +248,6 @@ fn trace(
     let corners =
         flood.trace(&tile.rates, portal(tile, place(origin, to))?, place(origin, from))?;
     Some(corners.into_iter().map(|place| cell_at(origin, place)).collect())
-}
-
-/// The discs that may overlap a chunk.
-#[inline]
-fn discs_over(discs: &[Disc], at: ChunkPos) -> Vec<Disc> {
-    let middle = at.origin().offset(CHUNK / 2, CHUNK / 2).centre();
-    discs.iter().copied().filter(|disc| disc.is_near(middle, CHUNK as u32 * 3 / 4)).collect()
 }
 
 /// The cost of a walk within a tile, with influences reckoned as if it were straight.

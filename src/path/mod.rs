@@ -3,9 +3,9 @@
 //! # How a route is found
 //!
 //! Everything that a traveller cares about is first turned into one number, the *rate* of a cell:
-//! slow ground raises it, a road lowers it, and so does room for the squad's front (`survey`). So
-//! there is one search and one smoother, and neither has a case for gaps or corners: a squad stands
-//! off a wall, and passes through the middle of a gate, because that is cheapest.
+//! slow ground raises it, a road lowers it, and a wall too near for a squad's front raises it
+//! (`survey`). So there is one search and one smoother, and neither has a case for gaps or corners:
+//! a squad stands off a wall, and passes through the middle of a gate, because that is cheapest.
 //!
 //! Each chunk's rates make a *tile*, with a few *portals* on its borders and the cost from every
 //! cell to each of them (`tile`, `flood`). A tile depends only on the cells in and near its chunk,
@@ -16,11 +16,11 @@
 //!
 //! # Weak points
 //!
-//! Routes are good, not optimal. Portals are up to 16 m apart and the estimate is a little too
-//! hopeful of progress, so a route may take the worse side of an obstacle, which tightening cannot
-//! mend; a road far from the straight line goes unnoticed. Widths are rounded up to five classes.
-//! Between portals an influence is priced as if the walk were straight. Work is counted as if every
-//! tile were cached, so on ground that nobody has searched a tick's work takes many times longer.
+//! Routes are good, not optimal. Portals are up to 16 m apart and the estimate overrates the
+//! distance left, so a route may take the worse side of an obstacle, which tightening cannot mend;
+//! a road far from the straight line goes unnoticed. Widths are rounded up to five classes. Between
+//! portals an influence is priced as if the walk were straight. Work is counted as if every tile
+//! were cached, so on ground that nobody has searched a tick's work takes many times longer.
 //! Tightening and choosing a target are single steps, and can overrun the budget.
 
 mod aim;
@@ -105,7 +105,7 @@ impl Nav {
         }
     }
 
-    /// As [`Nav::prepare`], for travellers of one width. Says whether the map is small enough.
+    /// As [`Nav::prepare`], for travellers of one width. Says whether it covered the whole map.
     pub fn prepare_for(&mut self, map: &Map, width: Fx) -> bool {
         self.atlas().prepare(map, Front::of(width))
     }

@@ -2,9 +2,9 @@
 
 use super::Request;
 use super::atlas::{Atlas, Traveller};
-use super::cost::{Cost, Disc, PLAIN, Rate, STEPS, influenced, span, with_tolls};
+use super::cost::{Cost, Disc, PLAIN, Rate, STEPS, discs_over, influenced, span, with_tolls};
 use super::flood::Flood;
-use super::survey::{Front, SIDE, cell_at, inner, place};
+use super::survey::{Front, SIDE, cell_at, inner, overlaps, place};
 use super::tile::{Links, Room, Tile};
 use crate::map::{CHUNK, CellPos, ChunkPos, Map};
 use crate::math::{UNIT, Vec2, fx};
@@ -14,6 +14,9 @@ const INFLUENCE_LIMIT: usize = 16;
 
 /// A leg that passes nearer than this to the corner of a cell touches it: 1/512 m, in 32.32 form.
 const GRAZE: i64 = 1 << 23;
+
+/// The side of a tile, in 32.32 form.
+const TILE: i64 = (CHUNK as i64) << 32;
 
 /// How far beside the straight line cheaper ground is looked for, in metres.
 const LOOKOUT: i32 = 2 * CHUNK;
@@ -59,7 +62,7 @@ impl<'a> Scout<'a> {
     }
 
     /// The tile of a chunk on the map.
-    #[inline]
+    #[inline(always)]
     pub fn tile(&mut self, at: ChunkPos) -> &Tile {
         self.atlas.tile(self.map, at, self.who)
     }
@@ -77,7 +80,7 @@ impl<'a> Scout<'a> {
     }
 
     /// The rate of any cell.
-    #[inline]
+    #[inline(always)]
     pub fn rate(&mut self, cell: CellPos) -> Rate {
         if !self.map.contains(cell) {
             return 0;
@@ -95,7 +98,7 @@ impl<'a> Scout<'a> {
     /// The cost of a straight walk, unless it touches a blocked cell, even at a corner.
     pub fn leg(&mut self, from: Vec2, to: Vec2) -> Option<Cost> {
         self.charge(4 + self.discs.len() as u32);
-        let ends = [from, to].map(|point| u64::from(self.rate(CellPos::of(point))));
+        let ends = [self.rate(CellPos::of(from)), self.rate(CellPos::of(to))].map(u64::from);
         if ends.contains(&0) {
             return None;
         }
@@ -134,20 +137,29 @@ impl<'a> Scout<'a> {
         while open && u <= last {
             let at = ChunkPos::of(cell(u, v));
             let (tile, origin) = (self.tile(at), at.origin());
-            while open && u <= last && ChunkPos::of(cell(u, v)) == at {
+            let into = v & (TILE - 1);
+            let headroom = if slope < 0 { into } else { TILE - 1 - into };
+            let sideways =
+                headroom.checked_div(slope.abs()).map_or(CHUNK, |n| n.min(CHUNK.into()) as i32);
+            let end = last.min(u | (CHUNK - 1)).min(u + sideways);
+            while open && u <= end {
                 let here = place(origin, cell(u, v));
-                let stride = i32::from(tile.even[here]).clamp(1, last + 1 - u);
-                if tile.even[here] > 0 {
+                let stride = i32::from(tile.even[here]).min(end + 1 - u);
+                if stride > 0 {
                     sum += 2 * stride as u64 * u64::from(tile.rates[here]);
+                    (u, v) = (u + stride, v + slope * i64::from(stride));
                 } else {
-                    let [before, after] = [v - graze, v + graze]
-                        .map(|v| place(origin, cell(u, v.max(low).min(high))));
-                    let rates = [before - back, after, before, after - back].map(|p| tile.rates[p]);
-                    open = !rates.contains(&0);
-                    sum += u64::from(rates[0]) + u64::from(rates[1]);
+                    let before = place(origin, cell(u, (v - graze).max(low).min(high)));
+                    let after = place(origin, cell(u, (v + graze).max(low).min(high)));
+                    let (left, entered) = (tile.rates[before - back], tile.rates[after]);
+                    open =
+                        left.min(entered).min(tile.rates[before]).min(tile.rates[after - back]) > 0;
+                    sum += u64::from(left) + u64::from(entered);
+                    (u, v) = (u + 1, v + slope);
                 }
-                (u, v, strides) = (u + stride, v + slope * i64::from(stride), strides + 1);
+                strides += 1;
             }
+            strides += 2;
         }
         self.charge(strides / 2);
         open.then_some((sum, (last + 1 - first) as u64))
@@ -183,14 +195,19 @@ impl<'a> Scout<'a> {
     ) -> Option<(Cost, Vec<CellPos>)> {
         self.charge(FLOOD_WORK + 100 * self.discs.len() as u32);
         let mut rates = [0; SIDE * SIDE];
-        inner().for_each(|at| {
-            let cell = cell_at(origin, at);
-            let over = self.discs.iter().filter(|disc| disc.is_near(cell.centre(), 0));
-            let tolls: i32 = over.map(Disc::rate).sum();
-            if let rate @ 1.. = self.rate(cell) {
-                rates[at] = with_tolls(rate.into(), tolls.into()).min(Rate::MAX.into()) as Rate;
+        for (at, columns, rows) in overlaps(self.map, origin, 0) {
+            let tile = self.tile(at);
+            for first in rows.map(|y| CellPos::new(columns.start, y)) {
+                let row = &tile.rates[place(at.origin(), first)..][..columns.len()];
+                rates[place(origin, first)..][..row.len()].copy_from_slice(row);
             }
-        });
+        }
+        let discs = discs_over(self.discs, origin);
+        for at in inner().take_while(|_| !discs.is_empty()) {
+            let over = discs.iter().filter(|disc| disc.is_near(cell_at(origin, at).centre(), 0));
+            let tolls = over.map(Disc::rate).sum::<i32>() * i32::from(rates[at] != 0);
+            rates[at] = with_tolls(rates[at].into(), tolls.into()).min(Rate::MAX.into()) as Rate;
+        }
         let (flood, start) = (Flood::new(&rates, &[place(origin, to)]), place(origin, from));
         let corners = flood.trace(&rates, 0, start)?.into_iter().map(|at| cell_at(origin, at));
         Some((flood.cost(0, start)?, corners.collect()))

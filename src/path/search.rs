@@ -1,17 +1,18 @@
 //! A request on its way to a route: chooses the ends, drives the frontier and counts the work.
 
-use super::cost::{METRE, PLAIN, STEPS, TURN};
+use super::cost::{Cost, METRE, PLAIN, STEPS, TURN};
 use super::frontier::{Frontier, Progress};
 use super::scout::{Scout, discs};
-use super::tighten::tighten;
+use super::tighten::Walk;
 use super::{Ending, Nav, Request, Route, aim};
 use crate::codec::Shared;
 use crate::map::{CellPos, Map};
 use crate::math::{UNIT, Vec2};
 use serde::{Deserialize, Serialize};
 
-/// A trip of at most this many metres over plain ground does not look for a road.
-const ERRAND: u64 = 24;
+/// A trip of at most this many metres goes straight if the ground on the way is no worse than at
+/// its ends. It does not look for a road.
+const ERRAND: u64 = 40;
 
 /// A straight walk that costs at most this many metres is taken whatever the ground.
 const STROLL: u64 = 8;
@@ -49,7 +50,7 @@ pub struct Search {
 
 impl Search {
     /// The work that all searches together may do in one tick: about 0.3 ms.
-    pub const WORK_PER_TICK: u32 = 30_000;
+    pub const WORK_PER_TICK: u32 = 24_000;
 
     /// A search that has done nothing yet.
     pub fn new(request: Request) -> Self {
@@ -155,18 +156,23 @@ impl Search {
         let (from, to, ending) = self.ends(scout.map, start, target);
         let cost = u64::from(scout.leg(from, to)?.saturating_sub(TURN));
         let steps = from.distance(to).to_bits() as u64 * u64::from(STEPS) / UNIT as u64;
-        let unbeaten = cost <= steps * u64::from(PLAIN)
-            && (cost <= ERRAND * u64::from(METRE)
-                || cost <= steps * u64::from(scout.cheapest(start, target)));
+        let unbeaten = if steps <= ERRAND * u64::from(STEPS) {
+            let ends = u64::from(scout.rate(start)) + u64::from(scout.rate(target));
+            cost <= steps * ends.div_ceil(2).max(PLAIN.into())
+        } else {
+            cost <= steps * u64::from(scout.cheapest(start, target))
+        };
         (unbeaten || cost <= STROLL * u64::from(METRE) || start == target)
             .then(|| self.route(from, vec![to], ending))
     }
 
     fn finish(&self, scout: &mut Scout, frontier: &Frontier) -> Option<Route> {
         let (from, to, ending) = self.ends(scout.map, frontier.start, frontier.target);
-        let corners = frontier.corners(scout)?.into_iter().map(CellPos::centre);
-        let walk: Vec<_> = [from].into_iter().chain(corners).chain([to]).collect();
-        Some(self.route(from, tighten(scout, &walk)?, ending))
+        let mut walk = Walk::new(from);
+        walk.pass(scout, [frontier.start])?;
+        frontier.retrace(scout, &mut walk)?;
+        walk.go(scout, to, Cost::MAX)?;
+        Some(self.route(from, walk.tighten(scout), ending))
     }
 
     /// The points in two cells between which the route runs, and how it ends.

@@ -1,9 +1,12 @@
 //! Reads a chunk of the map as rates for one width of front. The only reader of cells here.
 
 use super::cost::{PLAIN, Rate, rate};
-use crate::map::{CHUNK, CellPos, Ground};
+use crate::map::{CHUNK, CellPos, Chunk, ChunkPos, Ground, Map};
 use crate::math::{Fx, fx};
+use crate::rules::Team;
 use std::array::from_fn;
+use std::ops::Range;
+use wide::u8x16;
 
 /// Cells along the side of a [`Plot`].
 pub const SIDE: usize = CHUNK as usize + 2;
@@ -64,27 +67,65 @@ impl Front {
     }
 }
 
+/// The chunks under the chunk-sized square at `origin` and a margin round it, each with the columns
+/// and rows of it that are on the map.
+pub fn overlaps(
+    map: &Map,
+    origin: CellPos,
+    margin: i32,
+) -> impl Iterator<Item = (ChunkPos, Range<i32>, Range<i32>)> + use<> {
+    let pieces = move |from: i32, side: i32| {
+        let (low, high) = ((from - margin).max(0), (from + CHUNK + margin).min(side));
+        (low / CHUNK..=(high - 1) / CHUNK)
+            .map(move |n| (n as u16, low.max(n * CHUNK)..high.min((n + 1) * CHUNK)))
+    };
+    let width = map.width();
+    pieces(origin.y, map.height()).flat_map(move |(y, rows)| {
+        pieces(origin.x, width).map(move |(x, columns)| (ChunkPos { x, y }, columns, rows.clone()))
+    })
+}
+
 /// The rates of the chunk at `origin`, and whether a gate makes them depend on the team.
-pub fn survey(mut ground: Ground, origin: CellPos, front: Front) -> (Plot<Rate>, bool) {
-    let (mut rates, mut blocked, mut gated) = ([0; SIDE * SIDE], [0; 64], false);
-    let mut last = (Fx::ZERO, 0);
-    let around = -front.reach()..CHUNK + front.reach();
-    for y in around.clone() {
-        for x in around.clone() {
-            let cell = origin.offset(x, y);
-            let passability = ground.passability(cell);
-            gated |= ground.kind(cell).is_some_and(|kind| kind.owners_only);
-            if passability != last.0 {
-                last = (passability, rate(passability));
-            }
-            blocked[(y + MARGIN as i32) as usize] |= u64::from(last.1 == 0) << (x + MARGIN as i32);
-            if (-1..=CHUNK).contains(&x) && (-1..=CHUNK).contains(&y) {
-                rates[place(origin, cell)] = last.1;
+pub fn survey(map: &Map, team: Team, origin: CellPos, front: Front) -> (Plot<Rate>, bool) {
+    let mut by_kind = [0; 256];
+    for (_, kind) in map.kinds().iter() {
+        by_kind[usize::from(kind.id.0)] = rate(kind.passability);
+    }
+    let (mut ground, mut gated) = (Ground::new(map, team), false);
+    let (mut window, corner) = ([[0; 64]; 64], origin.offset(-(MARGIN as i32), -(MARGIN as i32)));
+    for (at, columns, rows) in overlaps(map, origin, front.reach()) {
+        let chunk: &Chunk = map.chunk(at);
+        for y in rows {
+            let row = &mut window[(y - corner.y) as usize][(columns.start - corner.x) as usize..];
+            for (found, cell) in row.iter_mut().zip(columns.clone().map(|x| CellPos::new(x, y))) {
+                let detail = chunk.detail(cell);
+                *found = if detail.owner.is_none() && detail.holder.is_none() {
+                    by_kind[usize::from(chunk.kind(cell).0)]
+                } else {
+                    gated |= detail.owner.is_some() && map.kinds()[chunk.kind(cell)].owners_only;
+                    rate(ground.passability(cell))
+                };
             }
         }
     }
-    squeeze(&mut rates, &blocked, ELBOW_ROOM[front.0]);
+    let mut rates = [0; SIDE * SIDE];
+    for (row, found) in rates.chunks_exact_mut(SIDE).zip(&window[MARGIN - 1..]) {
+        row.copy_from_slice(&found[MARGIN - 1..][..SIDE]);
+    }
+    if let room @ 1.. = ELBOW_ROOM[front.0] {
+        squeeze(&mut rates, &window.map(blocked), room);
+    }
     (rates, gated)
+}
+
+/// A bit for each rate of a row that is 0.
+fn blocked(row: [Rate; 64]) -> u64 {
+    let masks = row
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&part| u8x16::from_array(part).simd_eq(u8x16::ZERO).to_bitmask());
+    masks.rev().fold(0, |bits, mask| bits << 16 | u64::from(mask))
 }
 
 /// Makes each cell dearer by the share of `room` that the nearest wall takes away.
@@ -94,7 +135,7 @@ fn squeeze(rates: &mut Plot<Rate>, blocked: &Bits, room: usize) {
         // Growing by squares and diamonds in turn makes an octagon, which is nearly round.
         let grown: Bits = from_fn(|y| {
             let column = thick(&near, y);
-            column | wide(if ring % 2 == 0 { column } else { near[y] })
+            column | broad(if ring % 2 == 0 { column } else { near[y] })
         });
         let extra = (SQUEEZE * (2 * (room - ring) - 1) / (2 * room)) as Rate;
         for (row, y) in rates.chunks_exact_mut(SIDE).zip(MARGIN - 1..) {
@@ -119,8 +160,8 @@ fn walls(blocked: &Bits) -> Bits {
         chains
     };
     let (east, west) = (chains(|b, y| thick(b, y) >> 1), chains(|b, y| thick(b, y) << 1));
-    let north = chains(|b, y| wide(row(b, y.wrapping_sub(1))));
-    let south = chains(|b, y| wide(row(b, y + 1)));
+    let north = chains(|b, y| broad(row(b, y.wrapping_sub(1))));
+    let south = chains(|b, y| broad(row(b, y + 1)));
     from_fn(|y| {
         let through =
             |n: usize| (east[n][y] & west[BOULDER - n][y]) | (north[n][y] & south[BOULDER - n][y]);
@@ -138,6 +179,6 @@ fn thick(bits: &Bits, y: usize) -> u64 {
 }
 
 /// A row grown by a cell each way.
-fn wide(row: u64) -> u64 {
+fn broad(row: u64) -> u64 {
     row << 1 | row | row >> 1
 }

@@ -6,13 +6,13 @@
 use super::cost::{Cost, METRE, TURN};
 use super::scout::Scout;
 use crate::map::CellPos;
-use crate::math::{Fx, UNIT, Vec2, fx, ratio};
+use crate::math::{Fx, UNIT, Vec2, fx, ratio, scale};
 
 /// How many times the waypoints are gone over. Later rounds gain almost nothing.
-const ROUNDS: u32 = 3;
+const ROUNDS: u32 = 2;
 
-/// How many corners past one that is hidden are tried, since a tree hides only a few.
-const PEEK: usize = 1;
+/// The least saving, in metres, that a stride of sliding is tried for.
+const WORTHWHILE: Fx = ratio(1, 4);
 
 /// A point of the route.
 #[derive(Clone, Copy)]
@@ -24,38 +24,66 @@ struct Stop {
     settled: bool,
 }
 
-/// The waypoints that are left of a walk, less its start; `None` if the walk is blocked.
-pub fn tighten(scout: &mut Scout, walk: &[Vec2]) -> Option<Vec<Vec2>> {
-    let mut stops = Vec::with_capacity(walk.len());
-    stops.push(Stop { at: *walk.first()?, cost: 0, settled: true });
-    for leg in walk.windows(2) {
-        stops.push(Stop { at: leg[1], cost: scout.leg(leg[0], leg[1])?, settled: false });
+/// Legs that are known to be clear, and what they cost.
+pub struct Walk(Vec<Stop>);
+
+impl Walk {
+    /// A walk that has not left its start.
+    pub fn new(from: Vec2) -> Self {
+        let mut stops = Vec::with_capacity(64);
+        stops.push(Stop { at: from, cost: 0, settled: true });
+        Self(stops)
     }
-    let mut stops = pull(scout, &stops);
-    for round in 0.. {
-        // After the last round waypoints are only removed, until none can be.
-        stops = go_over(scout, stops, round < ROUNDS);
-        if stops[1..stops.len() - 1].iter().all(|stop| stop.settled) {
-            break;
+
+    /// Adds a leg, unless it is blocked or costs a turn more than `fare`.
+    pub fn go(&mut self, scout: &mut Scout, to: Vec2, fare: Cost) -> Option<()> {
+        let cost = scout.leg(self.0.last()?.at, to)?;
+        let stop = Stop { at: to, cost, settled: false };
+        (cost.saturating_sub(TURN) <= fare).then(|| self.0.push(stop))
+    }
+
+    /// Adds a leg to each of some cells, unless one is blocked.
+    pub fn pass(
+        &mut self,
+        scout: &mut Scout,
+        cells: impl IntoIterator<Item = CellPos>,
+    ) -> Option<()> {
+        cells.into_iter().try_for_each(|cell| self.go(scout, cell.centre(), Cost::MAX))
+    }
+
+    /// The waypoints that are worth keeping, less the start.
+    pub fn tighten(&self, scout: &mut Scout) -> Vec<Vec2> {
+        let mut stops = pull(scout, &self.0);
+        for round in 0.. {
+            // After the last round waypoints are only removed, until none can be.
+            stops = go_over(scout, stops, round < ROUNDS);
+            if stops[1..stops.len() - 1].iter().all(|stop| stop.settled) {
+                break;
+            }
         }
+        stops[1..].iter().map(|stop| stop.at).collect()
     }
-    Some(stops[1..].iter().map(|stop| stop.at).collect())
 }
 
-/// From each stop that is kept, goes straight to the furthest one that costs no more that way.
+/// From each stop that is kept, goes straight to a far one that costs no more that way.
 fn pull(scout: &mut Scout, stops: &[Stop]) -> Vec<Stop> {
-    let (mut kept, mut anchor) = (vec![stops[0]], 0);
+    let (mut kept, mut anchor) = (Vec::with_capacity(stops.len()), 0);
+    kept.push(stops[0]);
     while anchor + 1 < stops.len() {
         let (mut reached, mut cost) = (anchor + 1, stops[anchor + 1].cost);
-        let (mut next, mut round_about) = (reached + 1, cost);
-        while next < stops.len() && next <= reached + 1 + PEEK {
-            round_about = round_about.saturating_add(stops[next].cost);
-            if let Some(straight) = scout.leg(stops[anchor].at, stops[next].at)
-                && straight.saturating_sub(TURN) <= round_about
-            {
-                (reached, cost, round_about) = (next, straight, round_about.min(straight));
+        let (mut leap, mut growing, mut allowance) = (2, true, cost);
+        while leap > 0 && reached + 1 < stops.len() {
+            let next = (reached + leap).min(stops.len() - 1);
+            let skipped = stops[reached + 1..=next].iter().map(|stop| stop.cost);
+            let round_about = skipped.fold(allowance, Cost::saturating_add);
+            leap = next - reached;
+            match scout.leg(stops[anchor].at, stops[next].at) {
+                Some(straight) if straight.saturating_sub(TURN) <= round_about => {
+                    (reached, cost, allowance) = (next, straight, round_about.min(straight));
+                }
+                _ => growing = false,
             }
-            next += 1;
+            leap = if growing { leap * 2 } else { leap / 2 };
         }
         kept.push(Stop { cost, ..stops[reached] });
         anchor = reached;
@@ -80,9 +108,7 @@ fn go_over(scout: &mut Scout, mut ahead: Vec<Stop>, adjusting: bool) -> Vec<Stop
         let straight = scout.leg(bend.from, bend.to);
         let needless = |bend: &Bend| straight.filter(|&c| c.saturating_sub(TURN) <= bend.cost());
         if adjusting && needless(&bend).is_none() {
-            bend.slide(scout, bend.to);
-            bend.slide(scout, bend.from);
-            bend.nudge(scout);
+            bend.adjust(scout);
         }
         if let Some(cost) = needless(&bend) {
             (before.settled, after.settled, after.cost) = (false, false, cost);
@@ -133,25 +159,39 @@ impl Bend {
             .then(|| (self.at, self.costs) = (at, costs))
     }
 
-    /// Slides the waypoint along its leg to `end`, by halves, until the other leg meets a corner.
-    fn slide(&mut self, scout: &mut Scout, end: Vec2) {
-        let mut stride = (end - self.at) / 2;
-        while !stride.within(Vec2::ZERO, fx(3) / 4) {
-            self.try_at(scout, centred(self.at + stride), usize::from(end == self.from));
-            stride = stride / 2;
+    /// Moves the waypoint to a cheaper place nearby.
+    fn adjust(&mut self, scout: &mut Scout) {
+        let (arriving, leaving) = (self.at - self.from, self.to - self.at);
+        let lengths = [arriving.length(), leaving.length()];
+        let plain = (lengths[0] + lengths[1]).to_bits() as u64 * u64::from(METRE) / UNIT as u64;
+        let is_plain = plain.abs_diff(self.cost().into()) <= 2;
+        // A metre of sliding saves 1 - cos(turn) metres, so a slight bend need not be exact.
+        let cosine =
+            scale(Fx::ONE, arriving.along(leaving.scaled(Fx::ONE, lengths[1])), lengths[0]);
+        let finest = if is_plain { scale(Fx::ONE, WORTHWHILE, Fx::ONE - cosine) } else { Fx::ONE };
+        for end in [self.to, self.from] {
+            self.slide(scout, end, finest.clamp(Fx::ONE, fx(4)));
+        }
+        if !is_plain {
+            // Onto a road, or out from a wall.
+            let aside = (self.to - self.from).right().with_length(Fx::ONE);
+            for by in [aside * fx(3), aside] {
+                self.try_at(scout, centred(self.at + by), 0)
+                    .or_else(|| self.try_at(scout, centred(self.at - by), 0));
+            }
         }
     }
 
-    /// On uneven ground, tries the waypoint a little way off: onto a road, or out from a wall.
-    fn nudge(&mut self, scout: &mut Scout) {
-        let length = self.from.distance(self.at) + self.at.distance(self.to);
-        let plain = length.to_bits() as u64 * u64::from(METRE) / UNIT as u64;
-        if plain.abs_diff(self.cost().into()) > 2 {
-            for cells in [4, 2, 1] {
-                for (dx, dy) in [(cells, 0), (-cells, 0), (0, cells), (0, -cells)] {
-                    self.try_at(scout, centred(self.at + Vec2::metres(dx, dy)), 0);
-                }
-            }
+    /// Slides the waypoint along its leg to `end` until the other leg meets a corner, in strides
+    /// that grow while they pay and then shrink. One that is at its corner costs a single try.
+    fn slide(&mut self, scout: &mut Scout, end: Vec2, finest: Fx) {
+        let (mut stride, mut growing) = ((end - self.at).at_most(finest * 3 / 2), true);
+        while !stride.within(Vec2::ZERO, finest) {
+            let fits = stride.norm() < (end - self.at).norm();
+            let first_leg = usize::from(end == self.from);
+            let moved = fits && self.try_at(scout, centred(self.at + stride), first_leg).is_some();
+            growing &= moved;
+            stride = if growing { stride * fx(3) } else { stride / 2 };
         }
     }
 

@@ -81,7 +81,8 @@ pub struct Tile {
     pub flood: Option<Flood>,
     /// The rate of each cell.
     pub rates: Plot<Rate>,
-    /// How many cells one can go in any direction from each cell and meet no other rate.
+    /// How many cells one can go in any direction from each cell and meet no other rate in the
+    /// plot. It lets a leg stride over open ground.
     pub even: Plot<u8>,
 }
 
@@ -155,15 +156,15 @@ fn portals(rates: &Plot<Rate>, side: Side) -> Vec<Portal> {
 
 fn evenness(rates: &Plot<Rate>) -> Plot<u8> {
     const BEFORE: [usize; 4] = [1, SIDE - 1, SIDE, SIDE + 1];
-    let mut even = [0; SIDE * SIDE];
-    for at in inner() {
-        let alike = |&gap: &usize| rates[at - gap] == rates[at] && rates[at + gap] == rates[at];
-        if rates[at] != 0 && BEFORE.iter().all(alike) {
-            even[at] = 1 + BEFORE.iter().fold(u8::MAX, |least, gap| least.min(even[at - gap]));
-        }
-    }
-    for at in inner().rev() {
+    let mut even = [SIDE as u8; SIDE * SIDE];
+    inner().for_each(|at| {
+        let unlike = |gap: usize| (rates[at - gap] ^ rates[at]) | (rates[at + gap] ^ rates[at]);
+        let amid = rates[at] != 0 && BEFORE.iter().fold(0, |any, &gap| any | unlike(gap)) == 0;
+        let nearest = BEFORE.iter().fold(SIDE as u8, |least, gap| least.min(even[at - gap]));
+        even[at] = if amid { nearest + 1 } else { 0 };
+    });
+    inner().rev().for_each(|at| {
         even[at] = BEFORE.iter().fold(even[at], |least, gap| least.min(1 + even[at + gap]));
-    }
+    });
     even
 }
