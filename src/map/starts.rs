@@ -5,7 +5,7 @@
 
 use super::grid::{Grid, UNREACHED};
 use super::{CellPos, Map, Start};
-use crate::math::Angle;
+use crate::math::{Angle, Vec2};
 use crate::rules::SEAT_LIMIT;
 use std::cmp::Reverse;
 
@@ -16,7 +16,7 @@ const STAND_OFF: i64 = 150;
 /// Room is counted this far from a start along each axis.
 const CAMP: i32 = 40;
 /// Spots that are tried as the first start.
-const TRIES: usize = 12;
+const TRIES: usize = 20;
 /// A start faces the point this many steps along the way to its enemy.
 const LOOK_AHEAD: u32 = 40;
 
@@ -127,12 +127,16 @@ fn duel(grid: &Grid, spots: &[Spot]) -> Option<[Spot; 2]> {
             tried.push(spot);
         }
     }
+    let middle = Vec2::mean(spots.iter().map(|spot| spot.at.centre()))?;
+    let outlying = |spot: Spot| spot.at.centre().distance(middle).to_num::<i64>();
     let pairs = tried.into_iter().filter_map(|first| {
         let walk = grid.walk(first.index, 4 * MARCH as u32);
         let rivals = spots.iter().filter(|spot| (1..UNREACHED).contains(&walk[spot.index]));
         let pairs = rivals.map(|&second| {
             let fit = fit(walk[second.index], first.distance(second));
-            (alike(first.room, second.room) * fit, [first, second])
+            // One start in the open middle and one with its back to the edge is no fair duel.
+            let lopsided = (outlying(first) - outlying(second)).abs();
+            (alike(first.room, second.room) * fit * MARCH / (MARCH + lopsided), [first, second])
         });
         pairs.max_by_key(|pair| pair.0)
     });
