@@ -16,7 +16,7 @@ fn a_number_gives_the_same_ground_on_every_machine() {
         let chunks: Vec<_> = diagonal.map(|at| sector.map.chunk(at).clone()).collect();
         checksum(&(chunks, sector.starts, sector.region))
     });
-    assert_eq!(sums, [367605323580624712, 17021342322177429410, 15456446170989098829]);
+    assert_eq!(sums, [1625871610543590176, 3779395336721467861, 12283951678907177995]);
 }
 
 #[test]

@@ -10,9 +10,9 @@ use crate::rules::CellKindId as Kind;
 
 /// Half metres between the posts at which the fields are worked out. In half metres, the middle
 /// of every cell is a whole number from the middle of the sector.
-const POST: i32 = 8;
+const POST: i32 = 12;
 /// The most posts along the side of a chunk.
-const POSTS: usize = (2 * CHUNK / POST + 2) as usize;
+const POSTS: usize = (2 * CHUNK / POST + 3) as usize;
 /// Half the width of a road.
 const ROAD: Fx = ratio(9, 4);
 /// Half the width of a bridge.
@@ -115,13 +115,15 @@ impl Land {
         let (west, north) = (centred(origin.x), centred(origin.y));
         let works = self.works(half_metres(west + side - 1, north + side - 1), fx(side + POST));
         let first = (west.div_euclid(POST) * POST, north.div_euclid(POST) * POST);
-        let posts: [[Lie; N]; N] = std::array::from_fn(|row| {
-            std::array::from_fn(|column| {
+        let needed = |from: i32, first: i32| ((from - first + 2 * (side - 1)) / POST + 2) as usize;
+        let mut posts = [[Lie::default(); N]; N];
+        for (row, line) in posts.iter_mut().enumerate().take(needed(north, first.1)) {
+            for (column, lie) in line.iter_mut().enumerate().take(needed(west, first.0)) {
                 let post = half_metres(first.0 + column as i32 * POST, first.1 + row as i32 * POST);
                 let (trail, road) = works.distances(post);
-                self.relief.lie(post, trail.min(road), self.home.distance(post))
-            })
-        });
+                *lie = self.relief.lie(post, trail.min(road), self.home.distance(post));
+            }
+        }
         let between = |offset: i32| ((offset / POST) as usize, offset % POST);
         for y in origin.y..(origin.y + side).min(self.size) {
             let (row, down) = between(centred(y) - first.1);
@@ -153,10 +155,10 @@ impl Land {
 
     #[inline]
     fn decide(&self, point: Vec2, lie: &Lie, works: &Works) -> Cell {
-        // Blended distances are up to 3 m out, so exact ones settle what must be open.
+        // Blended distances are up to 4 m out, so exact ones settle what must be open.
         let (trail, road) =
             if lie.way < 1400 { works.distances(point) } else { (INFLUENCE, INFLUENCE) };
-        let camp_ore = if lie.home < 400 { self.home.ore(point) } else { None };
+        let camp_ore = if lie.home < 500 { self.home.ore(point) } else { None };
         // Centimetres from the water's edge, and negative in the water.
         let bank = if lie.river > 0 { lie.to_river() - lie.river } else { 2000 };
         let kind = match (camp_ore, bank) {

@@ -115,7 +115,7 @@ impl Relief {
             ridge: [230, 60].map(&mut noise),
             wood: [95, 34].map(&mut noise),
             ore: noise(70),
-            grain: noise(11),
+            grain: noise(13),
         }
     }
 

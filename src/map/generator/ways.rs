@@ -27,6 +27,8 @@ pub(super) struct Way {
     from: Vec2,
     unit: Vec2,
     length: Fx,
+    /// Half a turn over the length, in 32 binary places: it spares each cell a division.
+    pitch: i64,
     /// How far each of [`Self::WAVES`] swings to the right.
     swings: [Fx; 3],
     /// A road with bridges, or else a bare strip with fords.
@@ -44,7 +46,8 @@ impl Way {
         let swings = Self::WAVES.map(|(_, share)| {
             (bend * share * 3 / 2 * rng.spread(Fx::ONE)).clamp(-bend * share, bend * share)
         });
-        Self { from, unit: (to - from).scaled(Fx::ONE, length), length, swings, paved }
+        let pitch = (i64::from(Angle::HALF.0) << 32) / i64::from(length.to_bits());
+        Self { from, pitch, unit: (to - from).scaled(Fx::ONE, length), length, swings, paved }
     }
 
     /// A point's place along the straight line, and to the right of it.
@@ -67,7 +70,7 @@ impl Way {
         if within != along {
             return Vec2::new(along - within, aside).length();
         }
-        let phase = (i64::from(within.to_bits()) << 15) / i64::from(self.length.to_bits());
+        let phase = (i64::from(within.to_bits()) * self.pitch) >> 32;
         let waves = Self::WAVES.iter().zip(self.swings);
         let middle: Fx = waves
             .map(|(&(halves, _), swing)| swing * Angle((phase as i32 * halves) as u16).unit().y)
@@ -135,7 +138,7 @@ impl Lattice {
                     if (here < there) == (sign > 0) { (here, there) } else { (there, here) };
                 // A road past one start and not another would be unfair.
                 let homely = [from, to].iter().all(|end| end.0.abs().max(end.1.abs()) <= 1);
-                let paved = rng.below(2) == 0 && !homely;
+                let paved = rng.below(2) == 0 && !homely && self.last > 0;
                 Way::new(self.point(from), self.point(to), paved, rng)
             },
         )
