@@ -67,11 +67,13 @@ pub(super) fn pick(map: &Map) -> Vec<Start> {
 /// The steps from one cell of the largest connected piece of land to each of the others.
 fn mainland(grid: &Grid) -> Option<Vec<u32>> {
     let mut seen = vec![UNREACHED; grid.open.len()];
-    let pieces = (0..grid.open.len()).filter_map(|index| {
-        (grid.open[index] && seen[index] == UNREACHED)
-            .then(|| (grid.flood(vec![index], UNREACHED, &mut seen), index))
-    });
-    pieces.max().map(|(_, index)| grid.walk(index, UNREACHED))
+    let mut largest = None;
+    for index in 0..seen.len() {
+        if grid.open[index] && seen[index] == UNREACHED {
+            largest = largest.max(Some((grid.flood(vec![index], UNREACHED, &mut seen), index)));
+        }
+    }
+    largest.map(|(_, index)| grid.walk(index, UNREACHED))
 }
 
 /// The roomiest cell of the mainland in each square of a coarse lattice, best first.

@@ -160,7 +160,7 @@ impl Land {
             if lie.way < 1400 { works.distances(point) } else { (INFLUENCE, INFLUENCE) };
         let camp_ore = if lie.home < 500 { self.home.ore(point) } else { None };
         // Centimetres from the water's edge, and negative in the water.
-        let bank = if lie.river > 0 { lie.to_river() - lie.river } else { 2000 };
+        let bank = if lie.river > 0 { lie.river_distance() - lie.river } else { 2000 };
         let kind = match (camp_ore, bank) {
             (None, ..150) if road <= BRIDGE => Kind::BRIDGE,
             _ if road <= ROAD => Kind::ROAD,

@@ -65,7 +65,7 @@ impl Lie {
 
     /// The distance to the middle line of the nearest river.
     #[inline]
-    pub fn to_river(&self) -> i32 {
+    pub fn river_distance(&self) -> i32 {
         let within = self.flow.abs() % BASIN;
         within.min(BASIN - within).min(self.moat).abs()
     }
@@ -160,7 +160,7 @@ impl Relief {
         let shun = |distance: i32, reach: i32| (50 - distance.clamp(0, reach) * 50 / reach).pow(2);
         let tame = shun(home.min(lie.way - centimetres(VERGE)), 2800);
         let height = hills + knolls / 2 + bumps / 5 + grain / 16;
-        let valley = shun(lie.to_river(), 4000);
+        let valley = shun(lie.river_distance(), 4000);
         lie.lake = more_water - height - 1250 - tame;
         let spine = 350 - (crest + spurs / 3).abs() * 2 + (height + more_rock).min(500) * 2 / 3;
         let crag = height + more_rock - 2000;
