@@ -89,6 +89,9 @@ impl World {
         for (squad, task) in tasks {
             self.assign(squad, task, queue && command != Command::Stop);
         }
+        if !queue {
+            self.keep_step(squads);
+        }
         Ok(())
     }
 

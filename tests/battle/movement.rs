@@ -202,32 +202,26 @@ fn mixed_kinds_keep_their_ranks_through_an_about_turn() {
 
 #[test]
 fn a_squad_marches_at_any_angle_and_turns_before_it_moves_on() {
+    let open = check("map 200 200\nsquad army seat 0 40 swordsman at 20,20\nat 0 army move 120,57");
+    assert_eq!(open.until(1).squad("army").route().count(), 1);
+
     let battle = check(
-        "map 200 200
-         squad army seat 0 40 swordsman at 20,20
-         at 0 army move 120,57
-         at 0 army then move 100,150",
+        "fill rock 0,0 to 127,127
+         fill grass 10,20 to 73,25
+         fill grass 68,20 to 73,120
+         squad army seat 0 20 swordsman at 20,23
+         at 0 army move 71,80",
     );
-    let mut last = battle.squad("army").front();
-    let mut turned_in_place = 0;
-    battle.watch(1200, |battle| {
+    let (mut last, mut wheeled) = (battle.squad("army").front(), 0);
+    let battle = battle.watch(900, |battle| {
         let front = battle.squad("army").front();
-        if battle.world.tick() < 600 {
-            assert!(
-                front
-                    .at
-                    .nearest_on(Vec2::metres(18, 20), Vec2::metres(123, 58))
-                    .within(front.at, fx(1))
-            );
+        if front.at != last.at && front.at.within(last.at, fx(1) / 2) {
+            assert!(Angle::of(front.at - last.at).within(front.facing, Angle::degrees(42)));
         }
-        let (moved, step) = (front.at != last.at, front.at - last.at);
-        if moved && front.at.within(last.at, fx(1) / 2) {
-            assert!(Angle::of(step).within(front.facing, Angle::degrees(42)));
-        }
-        turned_in_place += u32::from(!moved && front.facing != last.facing);
+        wheeled += u32::from(front.facing != last.facing);
         last = front;
     });
-    assert!(turned_in_place > 5);
+    assert!(wheeled > 10 && battle.squad("army").centre().within(Vec2::metres(71, 80), fx(3)));
 }
 
 #[test]

@@ -27,12 +27,22 @@ pub enum Gait {
     Still,
     /// Making for its slot: slips past friends.
     Marching,
+    /// The same with enemies near: does not push through its own squad.
+    Pressing,
     /// Making for an enemy: has to go round friends.
     Closing,
     /// Riding fast enough to shove.
     Charging,
     /// On the ground.
     Lying,
+}
+
+impl Gait {
+    /// Whether it is that of one who is making for its slot.
+    #[inline]
+    pub fn marches(self) -> bool {
+        matches!(self, Self::Marching | Self::Pressing | Self::Charging)
+    }
 }
 
 /// The working memory of a tick.

@@ -132,7 +132,8 @@ impl Squad {
     fn pace(&self) -> Fx {
         let patience = (Fx::ONE - (self.lag - ratio(3, 2)) / 3).clamp(ratio(1, 8), Fx::ONE);
         let patience = if self.way.charging { Fx::ONE } else { patience };
-        (self.build.speed * self.footing * patience).clamp(Fx::DELTA * 8, STEP_LIMIT)
+        let haste = if self.way.facing.is_some() { self.haste } else { Fx::ONE };
+(self.build.speed * self.footing * patience * haste).clamp(Fx::DELTA * 8, STEP_LIMIT)
     }
 
     /// Turns to the route where the squad stands: soldiers change places rather than wheel.

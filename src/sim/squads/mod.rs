@@ -55,6 +55,8 @@ pub struct Squad {
     pub files: u16,
     pub task: Task,
     pub queue: VecDeque<Task>,
+    /// The share of its speed at which it goes to its post, to arrive with those sent with it.
+    pub haste: Fx,
     /// Where it returns to when idle.
     pub home: Post,
     /// The index of the squad that it is attacking.
@@ -169,7 +171,8 @@ impl Squad {
             files: 0,
             task: Task::Idle,
             queue: VecDeque::new(),
-            home: Post::default(),
+            haste: Fx::ONE,
+home: Post::default(),
             foe: None,
             wall: None,
             choice: None,

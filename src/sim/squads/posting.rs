@@ -2,7 +2,7 @@
 
 use super::{Post, Squad, open_near};
 use crate::map::Ground;
-use crate::math::{Angle, Fx, Vec2, fx, scale};
+use crate::math::{Angle, Fx, Vec2, fx, ratio, scale};
 use crate::rules::Rulebook;
 use crate::sim::{Goal, World};
 
@@ -53,6 +53,23 @@ impl World {
             post.at = open_near(&mut ground, at, 3).unwrap_or(at);
         }
         posts
+    }
+
+    /// Slows squads that were just sent off together so that they arrive together, which keeps
+    /// their arrangement on the way. Nobody waits for engines, and nobody crawls.
+    pub(in crate::sim) fn keep_step(&mut self, squads: &[u32]) {
+        let time = |squad: &Squad| {
+            let post = squad.task.post().filter(|_| !squad.build.role.is_engine())?;
+            Some(scale(Fx::ONE, squad.centre.distance(post.at), squad.build.speed))
+        };
+        let group = || squads.iter().map(|&index| &self.squads[index as usize]);
+        let last = group().filter_map(|squad| Some((time(squad)?, squad.build.speed))).max();
+        let Some((longest, speed)) = last.filter(|last| last.0 > Fx::ZERO) else { return };
+        for &index in squads {
+            let squad = &mut self.squads[index as usize];
+            let least = scale(ratio(3, 5), speed.min(squad.build.speed), squad.build.speed);
+            squad.haste = time(squad).map_or(Fx::ONE, |time| scale(Fx::ONE, time, longest).max(least));
+        }
     }
 }
 

@@ -184,7 +184,7 @@ impl World {
             influences.extend(match squad.aggression {
                 Aggression::Low => Some(near(fx(4))),
                 Aggression::Normal => None,
-                Aggression::High => Some(near(-ratio(1, 2))),
+                Aggression::High => Some(near(-ratio(3, 5))),
             });
             if judging {
                 influences.extend(super::values::danger(squad, foe, &self.rules.values));

@@ -113,7 +113,7 @@ impl World {
         let squad = &mut self.squads[index as usize];
         squad.halt();
         (squad.task, squad.foe, squad.wall, squad.choice) = (task, None, None, None);
-        squad.home = squad.last_post(false);
+        (squad.home, squad.haste) = (squad.last_post(false), Fx::ONE);
         squad.files = task.post().map_or(squad.files, |post| post.files);
         self.pursue(index, None, None);
     }

@@ -238,14 +238,14 @@ impl<'w> Judge<'w> {
         let screens = self
             .threats()
             .any(|(friend, foe)| is_between(at, own.extent / 2, friend.centre, foe.centre));
-        let screen = |role: Role| if screens && own.build.role == role { fx(6) } else { Fx::ZERO };
+        let screen = |role: Role, points| fx(if screens && own.build.role == role { points } else { 0 });
         let guards = !own.build.role.is_soft()
             && self.soft_friends().any(|ward| ward.centre.within(at, TOGETHER));
         let terms = [
             (Term::Nearness, Fx::ONE - own.centre.distance(at) / 15),
             (Term::Arrows, self.arrows(at, None)),
-            (Term::SpearScreen, screen(Role::Spear) + self.unscreened(at)),
-            (Term::ShieldScreen, screen(Role::Shield)),
+            (Term::SpearScreen, screen(Role::Spear, 6) + self.unscreened(at)),
+            (Term::ShieldScreen, screen(Role::Shield, 8)),
             (Term::Escort, Fx::from_num(guards)),
             (Term::Distance, self.distance(at)),
         ];
