@@ -155,7 +155,7 @@ fn archers_back_away_from_enemies() {
     let squads = "squad own seat 0 30 archer at 100,100
         squad swords seat 1 40 swordsman at 113,100 facing 180";
     assert_stands("distance", squads, |battle, at| {
-        !at.within(battle.squad("swords").centre(), fx(21))
+        !at.within(battle.squad("swords").centre(), fx(24))
     });
 }
 

@@ -34,7 +34,7 @@ struct Contacts {
     pushes: Vec<Vec2>,
     /// For each soldier, whether an enemy touches it. A horse gathers no speed among enemies.
     hemmed_in: Vec<bool>,
-    /// For each soldier, whether it marched into an enemy. It stops, and does not slip round.
+    /// For each soldier, whether it marched into an enemy. A horse may shoulder past; a man stops.
     barred: Vec<bool>,
     clashes: Vec<Clash>,
 }
@@ -45,8 +45,7 @@ impl Contacts {
     fn push_apart(&mut self, a: &Body, b: &Body) {
         let (i, j, hostile) = (a.soldier as usize, b.soldier as usize, a.team != b.team);
         let either = |gait: Gait| (a.gait == gait) | (b.gait == gait);
-        let passing =
-            !hostile & (a.squad != b.squad) & (a.gait.marches() | b.gait.marches());
+        let passing = !hostile & (a.squad != b.squad) & (a.gait.marches() | b.gait.marches());
         let room = (a.radius + b.radius) * if passing { PASSING } else { Fx::ONE };
         if !a.at.within(b.at, room) {
             return;
@@ -67,9 +66,10 @@ impl Contacts {
                 self.clashes.push(Clash { rider: body.soldier as usize, other, way });
             }
             let barred = hostile & body.gait.marches() & (body.gait != Gait::Charging);
-self.barred[body.soldier as usize] |= barred & (closing > Fx::ZERO);
-let files_in = (body.gait == Gait::Pressing) & (a.squad == b.squad) & either(Gait::Still);
-closing * i32::from(barred | files_in | (body.gait == Gait::Closing))
+            self.barred[body.soldier as usize] |= barred & (closing > Fx::ZERO);
+            let files_in =
+                (body.gait == Gait::Pressing) & (a.squad == b.squad) & either(Gait::Still);
+            closing * i32::from(barred | files_in | (body.gait == Gait::Closing))
         };
         let (mut back_a, mut back_b) = (walked(a, j, way), walked(b, i, -way));
         let walked = back_a + back_b;
@@ -104,7 +104,8 @@ impl World {
         };
         let bodies = Bodies::new(field.soldiers.points.iter().map(body).collect());
         let (pushes, hemmed_in) = (vec![Vec2::ZERO; all.len()], vec![false; all.len()]);
-        let mut contacts = Contacts { pushes, barred: hemmed_in.clone(), hemmed_in, clashes: Vec::new() };
+        let mut contacts =
+            Contacts { pushes, barred: hemmed_in.clone(), hemmed_in, clashes: Vec::new() };
         bodies.each_overlap(&field.soldiers, |a, b| {
             contacts.push_apart(&bodies.all[a], &bodies.all[b])
         });
@@ -123,9 +124,10 @@ impl World {
                     continue;
                 }
                 let (from, wanted, gait) = (all.at[i], field.steps[i], field.gaits[i]);
-                if !contacts.barred[i] {
-all.at[i] = slide(&mut ground, from, (wanted + contacts.pushes[i]).at_most(STEP_LIMIT));
-}
+                if !contacts.barred[i] || squad.build.rides {
+                    all.at[i] =
+                        slide(&mut ground, from, (wanted + contacts.pushes[i]).at_most(STEP_LIMIT));
+                }
                 let ((x, y), (wanted_x, wanted_y)) = ((all.at[i] - from).wide(), wanted.wide());
                 let got_on = 4 * (x * wanted_x + y * wanted_y) > wanted.norm();
                 let marching = gait.marches() & (wanted != Vec2::ZERO);

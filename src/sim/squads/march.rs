@@ -133,7 +133,7 @@ impl Squad {
         let patience = (Fx::ONE - (self.lag - ratio(3, 2)) / 3).clamp(ratio(1, 8), Fx::ONE);
         let patience = if self.way.charging { Fx::ONE } else { patience };
         let haste = if self.way.facing.is_some() { self.haste } else { Fx::ONE };
-(self.build.speed * self.footing * patience * haste).clamp(Fx::DELTA * 8, STEP_LIMIT)
+        (self.build.speed * self.footing * patience * haste).clamp(Fx::DELTA * 8, STEP_LIMIT)
     }
 
     /// Turns to the route where the squad stands: soldiers change places rather than wheel.

@@ -172,7 +172,7 @@ impl Squad {
             task: Task::Idle,
             queue: VecDeque::new(),
             haste: Fx::ONE,
-home: Post::default(),
+            home: Post::default(),
             foe: None,
             wall: None,
             choice: None,

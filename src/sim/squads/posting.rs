@@ -67,8 +67,9 @@ impl World {
         let Some((longest, speed)) = last.filter(|last| last.0 > Fx::ZERO) else { return };
         for &index in squads {
             let squad = &mut self.squads[index as usize];
-            let least = scale(ratio(3, 5), speed.min(squad.build.speed), squad.build.speed);
-            squad.haste = time(squad).map_or(Fx::ONE, |time| scale(Fx::ONE, time, longest).max(least));
+            let least = scale(ratio(2, 5), speed.min(squad.build.speed), squad.build.speed);
+            squad.haste =
+                time(squad).map_or(Fx::ONE, |time| scale(Fx::ONE, time, longest).max(least));
         }
     }
 }

@@ -123,8 +123,8 @@ impl Drill<'_, '_> {
         let slow = busy || kind.charge.is_some();
         let speed = per_tick(kind.speed) * self.ground.passability(CellPos::of(at)).min(Fx::ONE);
         // Friends make way for a ram on its way to a wall.
-let gait = if self.soldiers.lives(target) { Gait::Closing } else { Gait::Marching };
-(offset.with_length(if slow { speed / 3 } else { speed }), gait)
+        let gait = if self.soldiers.lives(target) { Gait::Closing } else { Gait::Marching };
+        (offset.with_length(if slow { speed / 3 } else { speed }), gait)
     }
 
     #[inline]
@@ -171,7 +171,11 @@ let gait = if self.soldiers.lives(target) { Gait::Closing } else { Gait::Marchin
         let bearing = if astray { Angle::of(offset) } else { heading };
         let top = per_tick(kind.speed);
         let mut limit = (top * footing * self.rules.march.hurry).min(STEP_LIMIT);
-        let mut gait = if self.squad.alert && marching { Gait::Pressing } else { Gait::Marching };
+        let mut gait = if self.squad.alert && marching && kind.charge.is_none() {
+            Gait::Pressing
+        } else {
+            Gait::Marching
+        };
         if let Some(charge) = kind.charge {
             let swerving = !self.soldiers.facing[i].within(bearing, Angle::degrees(60));
             let pace = if swerving { self.soldiers.pace[i] / 2 } else { self.soldiers.pace[i] };

@@ -279,7 +279,9 @@ impl World {
                     self.living(id).filter(|&foe| self.squads[foe as usize].is_seen_by(squad.team));
                 foe.is_some() && (self.tick < until || squad.way.charging)
             }
-            Choice::Stand(_) => self.tick < until,
+            // Archers who have turned to run get somewhere before they think again.
+Choice::Stand(_) if squad.build.role.is_soft() && squad.is_marching() => self.tick < until.saturating_add(4 * RESOLVE),
+Choice::Stand(_) => self.tick < until,
         };
         let choice = squad.choice.filter(stands).or_else(|| {
             let best = self.choices(squad, post.at, field?).into_iter().next()?;

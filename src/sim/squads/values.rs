@@ -238,7 +238,8 @@ impl<'w> Judge<'w> {
         let screens = self
             .threats()
             .any(|(friend, foe)| is_between(at, own.extent / 2, friend.centre, foe.centre));
-        let screen = |role: Role, points| fx(if screens && own.build.role == role { points } else { 0 });
+        let screen =
+            |role: Role, points| fx(if screens && own.build.role == role { points } else { 0 });
         let guards = !own.build.role.is_soft()
             && self.soft_friends().any(|ward| ward.centre.within(at, TOGETHER));
         let terms = [
