@@ -11,6 +11,8 @@ pub enum Opening {
     Menu,
     /// A match.
     Play(MatchOptions),
+    /// A scenario, to be watched.
+    Scenario(Box<crate::setup::Scenario>),
     /// Pictures of each screen, in a folder.
     Screenshots(PathBuf),
 }
@@ -24,6 +26,7 @@ pub fn open(opening: Opening) -> Done {
 
     let start = match opening {
         Opening::Menu => Start::Menu,
+Opening::Scenario(scenario) => Start::Scenario(scenario),
         Opening::Screenshots(folder) => Start::Screenshots(folder),
         Opening::Play(options) => {
             let plan = options.plan(&[Player::Human, Player::Computer(Level::Normal)])?;

@@ -1,6 +1,7 @@
 //! `redlamp scenario`: plays a scenario file, and says what became of its squads.
 
 use super::options::rulebook;
+use super::play::{Opening, open};
 use super::{Done, Output};
 use crate::codec::text;
 use crate::driver::Report;
@@ -27,6 +28,9 @@ pub struct Play {
     /// Once its claims have held, play on to this tick or to the end of the battle
     #[arg(long, value_name = "N", default_value_t = 6000)]
     ticks: u32,
+    /// Watch it in the window instead
+    #[arg(long)]
+    watch: bool,
 }
 
 #[derive(Serialize)]
@@ -73,6 +77,9 @@ impl Play {
     pub(super) fn run(self, output: Output) -> Done {
         let (name, text) = (self.file.display().to_string(), text::read(&self.file, FILE_LIMIT)?);
         let scenario = Scenario::parse(&name, &text, &rulebook(&self.rules)?, self.seed)?;
+        if self.watch {
+ return open(Opening::Scenario(Box::new(scenario)));
+}
         let step = |world: &mut World| {
             let orders = scenario.cue(world);
             world.step(&orders);

@@ -115,7 +115,7 @@ impl World {
             && self.on_map(squad.centre)
             && (Fx::ZERO..=EXTENT_LIMIT).contains(&squad.extent)
             && [squad.drift.x, squad.drift.y].iter().all(|part| up_to(part.saturating_abs(), 2))
-            && up_to(squad.haste, 1)
+            && squad.haste.is_none_or(|haste| up_to(haste, 1))
             && up_to(squad.lag, 10)
             && up_to(squad.footing, 2);
         ensure(sound, "a squad does not match its soldiers")

@@ -129,6 +129,23 @@ fn squads_given_one_order_keep_their_arrangement_and_never_cross() {
 }
 
 #[test]
+fn a_lone_squad_takes_a_road_but_an_army_keeps_its_line() {
+    let nearest = |copies: u32| {
+        let battle = check(&format!(
+            "map 300 140
+             fill road 0,64 to 299,75
+             squad army seat 0 40 swordsman at 20,42 times {copies} by 0,14
+             at 0 army move 280,{}",
+            35 + 7 * copies
+        ));
+        let mut nearest = fx(99);
+        battle.watch(1000, |battle| nearest = nearest.min(battle.squad("army").centre().y.dist(fx(70))));
+        nearest
+    };
+    assert!(nearest(1) < 7 && nearest(5) > 26);
+}
+
+#[test]
 fn a_line_dragged_either_way_faces_away_from_where_the_squad_came_from() {
     arrangements(|seed| {
         let (middle, away) = (Vec2::metres(64, 64), Angle::degrees(18 * seed as i32));

@@ -99,7 +99,7 @@ impl Squad {
         };
         let wheel = self.wheel_rate();
         self.ranks.head.heading = self.ranks.head.heading.towards(bearing, wheel);
-        if !self.ranks.head.heading.within(bearing, SHARP) || self.way.behind.is_some() {
+        if !self.ranks.head.heading.within(bearing, SHARP) || self.way.queued {
             return;
         }
         let (from, step) = (self.ranks.head.at, (next - self.ranks.head.at).at_most(self.pace()));
@@ -132,8 +132,9 @@ impl Squad {
     fn pace(&self) -> Fx {
         let patience = (Fx::ONE - (self.lag - ratio(3, 2)) / 3).clamp(ratio(1, 8), Fx::ONE);
         let patience = if self.way.charging { Fx::ONE } else { patience };
-        let haste = if self.way.facing.is_some() { self.haste } else { Fx::ONE };
-        (self.build.speed * self.footing * patience * haste).clamp(Fx::DELTA * 8, STEP_LIMIT)
+        let going = self.in_step().map_or(self.footing, |haste| self.footing.min(Fx::ONE) * haste);
+        let yielding = if self.way.behind.is_some() { 3 } else { 1 };
+        (self.build.speed * going * patience / yielding).clamp(Fx::DELTA * 8, STEP_LIMIT)
     }
 
     /// Turns to the route where the squad stands: soldiers change places rather than wheel.

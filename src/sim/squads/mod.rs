@@ -55,8 +55,8 @@ pub struct Squad {
     pub files: u16,
     pub task: Task,
     pub queue: VecDeque<Task>,
-    /// The share of its speed at which it goes to its post, to arrive with those sent with it.
-    pub haste: Fx,
+    /// If it was sent off with others, the share of its speed at which it arrives with them.
+    pub haste: Option<Fx>,
     /// Where it returns to when idle.
     pub home: Post,
     /// The index of the squad that it is attacking.
@@ -171,7 +171,7 @@ impl Squad {
             files: 0,
             task: Task::Idle,
             queue: VecDeque::new(),
-            haste: Fx::ONE,
+            haste: None,
             home: Post::default(),
             foe: None,
             wall: None,
@@ -206,6 +206,12 @@ impl Squad {
     /// Whether it is on its way somewhere.
     pub fn is_marching(&self) -> bool {
         !self.way.waypoints.is_empty()
+    }
+
+    /// Its haste, while it keeps its place among others. It then gives roads no thought, or a
+    /// whole army would leave its line to crowd onto one. A column is for roads, and does.
+    pub fn in_step(&self) -> Option<Fx> {
+        self.haste.filter(|_| self.way.facing.is_some() && self.formation != Formation::Column)
     }
 
     /// Whether its soldiers keep going rather than stop to fight.

@@ -5,6 +5,7 @@ use super::{Dice, Field, Squad, Task};
 use crate::map::{CellPos, Ground};
 use crate::math::{Angle, Fx, Vec2, fx, ratio};
 use crate::path::{Ending, Influence, Request, Route, Search};
+use crate::rules::Rulebook;
 use crate::sim::{Aggression, Event, World, ticks};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, VecDeque};
@@ -37,8 +38,10 @@ pub struct Way {
     pub charging: bool,
     /// The tick from which it plans again.
     pub replan_at: u32,
-    /// The index of the friend that it queues behind.
+    /// The index of the friend that it is dropping behind.
     pub behind: Option<u32>,
+    /// Whether it stands and waits for that friend.
+    pub queued: bool,
     /// Whether it leaves half of a passage to friends who come the other way.
     pub keep_right: bool,
 }
@@ -67,6 +70,23 @@ pub fn open_near(ground: &mut Ground, at: Vec2, reach: i32) -> Option<Vec2> {
 }
 
 impl Squad {
+    /// Drops each waypoint that the whole front could cut past over plain ground.
+    fn leave_roads(&mut self, ground: &mut Ground, rules: &Rulebook) {
+        let (half, mut from) = (self.size(self.files, rules).0 / 2, self.way.from);
+        let mut ahead = std::mem::take(&mut self.way.waypoints).into_iter().peekable();
+        while let Some(waypoint) = ahead.next() {
+            let needless = ahead.peek().is_some_and(|&to| {
+                let side = (to - from).right().with_length(half);
+                let slow = |ground: &mut Ground, cell| ground.passability(cell) < Fx::ONE;
+                [Vec2::ZERO, side, -side].iter().all(|&side| ground.first(from + side, to + side, slow).is_none())
+            });
+            if !needless {
+                self.way.waypoints.push_back(waypoint);
+                from = waypoint;
+            }
+        }
+    }
+
     /// Stops where it is. A search that it waits for is dropped when its turn comes.
     pub fn halt(&mut self) {
         self.way.waypoints.clear();
@@ -219,5 +239,9 @@ impl World {
             way.waypoints.pop_front();
         }
         way.fresh |= !ground.is_clear(head, way.waypoints[0]);
+        let unbent = squad.aggression == Aggression::Normal && !matches!(squad.task, Task::AttackArea(_));
+        if squad.in_step().is_some() && unbent {
+            squad.leave_roads(&mut ground, &self.rules);
+        }
     }
 }

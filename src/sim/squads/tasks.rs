@@ -113,7 +113,7 @@ impl World {
         let squad = &mut self.squads[index as usize];
         squad.halt();
         (squad.task, squad.foe, squad.wall, squad.choice) = (task, None, None, None);
-        (squad.home, squad.haste) = (squad.last_post(false), Fx::ONE);
+        (squad.home, squad.haste) = (squad.last_post(false), None);
         squad.files = task.post().map_or(squad.files, |post| post.files);
         self.pursue(index, None, None);
     }
@@ -128,7 +128,8 @@ impl World {
     pub(super) fn arrive(&mut self, index: u32, events: &mut Vec<Event>) {
         let squad = &mut self.squads[index as usize];
         let (way, at) = (&mut squad.way, squad.ranks.head.at);
-        (way.searching, way.charging, way.behind, way.keep_right) = (false, false, None, false);
+        (way.searching, way.charging) = (false, false);
+(way.behind, way.queued, way.keep_right) = (None, false, false);
         let Some(goal) = way.goal else { return };
         if way.staged {
             let facing = way.facing;

@@ -126,14 +126,16 @@ impl World {
         near.into_iter().map(|(_, index)| index).collect()
     }
 
-    /// At a narrow place a squad queues behind a friend who is going through, and keeps to the
-    /// right of one who is coming back. A queue never closes into a ring, so someone always moves.
+    /// A squad drops behind a friend whom it would walk into, waits while that friend is in a
+    /// narrow place, and there keeps to the right of one who is coming back.
+    /// A queue never closes into a ring, so someone always moves.
     fn give_way(&mut self, index: u32, field: &Field) {
         let squad = &self.squads[index as usize];
-        let (mut behind, mut keep_right) = (None, false);
+        let (mut behind, mut queued, mut keep_right) = (None, false, false);
         if squad.is_marching() && !squad.way.charging {
             let head = squad.ranks.head;
             let nose = head.at + head.heading.unit() * (squad.ranks.pitch + Fx::ONE);
+let wing = head.heading.unit().right() * (squad.ranks.half_width() / 2);
             field.squads.near(head.at, field.widest + fx(20), |other_index, _| {
                 let other = &self.squads[other_index as usize];
                 if other.team != squad.team || other_index == index || !other.is_marching() {
@@ -145,18 +147,17 @@ impl World {
                             || (other.centre - head.at).along(head.heading.unit()) > Fx::ZERO);
                     return;
                 }
-                let held_up = other.is_narrowed() || other.way.behind.is_some();
-                if behind.is_none()
-                    && held_up
-                    && other.covers(nose)
-                    && !self.waits_for(other_index, index)
-                {
-                    behind = Some(other_index);
+                let held_up = other.is_narrowed() || other.way.queued;
+                let overtakes = !held_up && squad.build.speed > other.build.speed * 5 / 4;
+                let meets = || [nose, nose - wing, nose + wing].iter().any(|&point| other.covers(point));
+                let near = other.centre.within(nose, other.extent + squad.extent + fx(3));
+                if !queued && !overtakes && near && meets() && !self.waits_for(other_index, index) {
+                    (behind, queued) = (Some(other_index), held_up);
                 }
             });
         }
         let way = &mut self.squads[index as usize].way;
-        (way.behind, way.keep_right) = (behind, keep_right);
+        (way.behind, way.queued, way.keep_right) = (behind, queued, keep_right);
     }
 
     /// Whether one squad queues behind another, however many are between them.
