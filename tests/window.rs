@@ -17,7 +17,12 @@ fn with_no_display_the_window_says_so_and_does_not_panic() {
     let home = tempfile::tempdir().unwrap();
     for arguments in [&[][..], &["play"]] {
         let mut command = redlamp(&home);
-        let ended = command.args(arguments).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap();
+        let ended = command
+            .args(arguments)
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY")
+            .output()
+            .unwrap();
         let said = String::from_utf8_lossy(&ended.stderr);
         assert_eq!(ended.status.code(), Some(1), "{said}");
         assert!(said.contains("no window") && !said.contains("panic"), "{said}");
@@ -52,7 +57,8 @@ mod on_a_display {
 
     impl Picture {
         fn read(path: &Path) -> Option<Self> {
-            let mut reader = png::Decoder::new(std::fs::File::open(path).ok()?).read_info().unwrap();
+            let mut reader =
+                png::Decoder::new(std::fs::File::open(path).ok()?).read_info().unwrap();
             let mut pixels = vec![0; reader.output_buffer_size()];
             let width = reader.next_frame(&mut pixels).unwrap().width as i32;
             Some(Self { width, pixels })
@@ -60,9 +66,11 @@ mod on_a_display {
 
         /// The pixels of a colour within some rows, if there are enough to be a thing.
         fn find(&self, colour: [u8; 3], rows: Range<i32>) -> Option<Vec<[i32; 2]>> {
-            let matches = (0..).zip(self.pixels.chunks(4)).filter(|(_, pixel)| pixel[..3] == colour);
+            let matches =
+                (0..).zip(self.pixels.chunks(4)).filter(|(_, pixel)| pixel[..3] == colour);
             let places = matches.map(|(n, _)| [n % self.width, n / self.width]);
-            Some(places.filter(|[_, y]| rows.contains(y)).collect::<Vec<_>>()).filter(|all| all.len() > 40)
+            Some(places.filter(|[_, y]| rows.contains(y)).collect::<Vec<_>>())
+                .filter(|all| all.len() > 40)
         }
 
         fn middle_of(&self, colour: [u8; 3], rows: Range<i32>) -> Option<[i32; 2]> {
@@ -72,7 +80,10 @@ mod on_a_display {
     }
 
     fn xdotool(arguments: &str) -> String {
-        let ended = Command::new("xdotool").args(arguments.split(' ')).output().expect("xdotool is installed");
+        let ended = Command::new("xdotool")
+            .args(arguments.split(' '))
+            .output()
+            .expect("xdotool is installed");
         String::from_utf8_lossy(&ended.stdout).trim().to_owned()
     }
 
@@ -105,7 +116,9 @@ mod on_a_display {
             let home = tempfile::tempdir().unwrap();
             let process = redlamp(&home).spawn().unwrap();
             let mut game = Self { process, home, window: String::new(), pictures: 0 };
-            let search = || Some(xdotool("search --onlyvisible --name ^Redlamp$")).filter(|id| !id.is_empty());
+            let search = || {
+                Some(xdotool("search --onlyvisible --name ^Redlamp$")).filter(|id| !id.is_empty())
+            };
             game.window = wait_for("the window", search);
             xdotool(&format!("mousemove --window {} 640 360", game.window));
             game
@@ -140,7 +153,10 @@ mod on_a_display {
         game.click(1, begin);
         // The rearmost squad, which has open ground behind it.
         let [x, y] = game.see("the battle", |picture| {
-            picture.find(LAMP, TOP).is_none().then(|| picture.find(BLUE, FIELD)?.into_iter().min())?
+            picture
+                .find(LAMP, TOP)
+                .is_none()
+                .then(|| picture.find(BLUE, FIELD)?.into_iter().min())?
         });
         game.click(1, [x + 2, y + 2]);
         let before = game.see("a selected squad", |picture| picture.middle_of(GOLD, FIELD));
@@ -148,7 +164,9 @@ mod on_a_display {
         let goal = [before[0] - 170, before[1]];
         game.click(3, goal);
         let after = game.see("the squad to arrive", |picture| {
-            picture.middle_of(GOLD, FIELD).filter(|at| (0..2).all(|axis| (at[axis] - goal[axis]).abs() < 45))
+            picture
+                .middle_of(GOLD, FIELD)
+                .filter(|at| (0..2).all(|axis| (at[axis] - goal[axis]).abs() < 45))
         });
         assert!(before[0] - after[0] > 125, "from {before:?} to {after:?}");
     }
@@ -164,7 +182,11 @@ mod on_a_display {
             let picture = Picture::read(&folder.join(format!("{name}.png"))).expect(name);
             assert!(picture.find(colour, 0..720).is_some(), "{name} lacks {colour:?}");
         };
-        ["menu", "custom", "host", "join", "placement", "result"].into_iter().for_each(|name| shows(name, LAMP));
-        ["battle", "overlay", "sector", "desert", "snow"].into_iter().for_each(|name| shows(name, BLUE));
+        ["menu", "custom", "host", "join", "placement", "result"]
+            .into_iter()
+            .for_each(|name| shows(name, LAMP));
+        ["battle", "overlay", "sector", "desert", "snow"]
+            .into_iter()
+            .for_each(|name| shows(name, BLUE));
     }
 }

@@ -26,7 +26,7 @@ pub fn open(opening: Opening) -> Done {
 
     let start = match opening {
         Opening::Menu => Start::Menu,
-Opening::Scenario(scenario) => Start::Scenario(scenario),
+        Opening::Scenario(scenario) => Start::Scenario(scenario),
         Opening::Screenshots(folder) => Start::Screenshots(folder),
         Opening::Play(options) => {
             let plan = options.plan(&[Player::Human, Player::Computer(Level::Normal)])?;

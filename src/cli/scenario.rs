@@ -78,8 +78,8 @@ impl Play {
         let (name, text) = (self.file.display().to_string(), text::read(&self.file, FILE_LIMIT)?);
         let scenario = Scenario::parse(&name, &text, &rulebook(&self.rules)?, self.seed)?;
         if self.watch {
- return open(Opening::Scenario(Box::new(scenario)));
-}
+            return open(Opening::Scenario(Box::new(scenario)));
+        }
         let step = |world: &mut World| {
             let orders = scenario.cue(world);
             world.step(&orders);

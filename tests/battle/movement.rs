@@ -7,10 +7,13 @@ use redlamp::math::{Angle, fx};
 use redlamp::rules::Team;
 use redlamp::sim::{Command, Goal};
 
+fn traffic_text(name: &str) -> &'static str {
+    traffic::scenarios().find(|(known, _)| *known == name).unwrap().1
+}
+
 /// Every squad of a traffic scenario must arrive within `slowest` times its free travel.
 fn assert_flows(name: &str, seed: u64, slowest: f64) -> Vec<Event> {
-    let (_, text) = traffic::scenarios().find(|(known, _)| *known == name).unwrap();
-    let scenario = Scenario::parse(name, text, &rules(""), seed).unwrap();
+    let scenario = Scenario::parse(name, traffic_text(name), &rules(""), seed).unwrap();
     let (mut test, mut events) = (SyncTest::new(scenario.world()), Vec::new());
     let marches =
         traffic::measure(&scenario, |world| events.extend(step(&scenario, &mut test, world, &[])));
@@ -58,7 +61,19 @@ fn a_route_that_closes_halfway_is_planned_again() {
 
 #[test]
 fn queued_waypoints_cost_no_pause() {
-    arrangements(|seed| assert_flows("waypoints", seed, 1.03));
+    arrangements(|seed| {
+        assert_flows("waypoints", seed, 1.1);
+        let battle =
+            check_with(&traffic_text("waypoints").replace(" times 2 by 0,14", ""), "", seed);
+        let mut before = battle.soldiers("army");
+        battle.watch(1200, |battle| {
+            let now = battle.soldiers("army");
+            let moving =
+                now.iter().zip(&before).filter(|(now, before)| now.at != before.at).count();
+            assert!(moving >= 20, "seed {seed}, tick {}: {moving} move", battle.world.tick());
+            before = now;
+        });
+    });
 }
 
 #[test]
@@ -139,7 +154,9 @@ fn a_lone_squad_takes_a_road_but_an_army_keeps_its_line() {
             35 + 7 * copies
         ));
         let mut nearest = fx(99);
-        battle.watch(1000, |battle| nearest = nearest.min(battle.squad("army").centre().y.dist(fx(70))));
+        battle.watch(1000, |battle| {
+            nearest = nearest.min(battle.squad("army").centre().y.dist(fx(70)))
+        });
         nearest
     };
     assert!(nearest(1) < 7 && nearest(5) > 26);

@@ -14,6 +14,9 @@ use std::collections::BTreeMap;
 /// The most squads in a scenario.
 const SQUADS_LIMIT: usize = 6000;
 
+/// The most fills that make up its map.
+const FILLS_LIMIT: usize = 1000;
+
 /// Keeps a point within the largest map.
 fn clamp(at: Vec2) -> Vec2 {
     Vec2::new(at.x.min(fx(SIDE_LIMIT)), at.y.min(fx(SIDE_LIMIT)))
@@ -86,6 +89,9 @@ impl Draft<'_> {
                 self.size = (side("the width")?, side("the height")?);
             }
             Some("jitter") => self.jitter = words.number("the jitter", Fx::ZERO, fx(100))?,
+            Some("fill") if self.fills.len() == FILLS_LIMIT => {
+                return Err(format!("a scenario's map has at most {FILLS_LIMIT} fills"));
+            }
             Some("fill") => self.fills.push(words.fill(self.rules)?),
             Some("squad") => self.read_squad(words, line)?,
             Some(word @ ("by" | "until")) => {
@@ -225,12 +231,19 @@ impl Draft<'_> {
 
     fn build(&self, file: &str, seed: u64) -> Result<World, FileError> {
         let ((width, height), kinds) = (self.size, self.rules.cells.clone());
-        let map = Map::drawn(width, height, kinds, |at| {
-            let holds = |Fill(from, to, _): &&Fill| {
-                (from.x..=to.x).contains(&at.x) && (from.y..=to.y).contains(&at.y)
-            };
-            self.fills.iter().rfind(holds).map_or(Cell::of(CellKindId::GRASS), |fill| fill.2)
-        });
+        // For each cell, the number from 1 of the last fill that covers it.
+        let mut paint = vec![vec![0u16; width.into()]; height.into()];
+        for (Fill(from, to, _), number) in self.fills.iter().zip(1..) {
+            for row in paint.iter_mut().take(to.y as usize + 1).skip(from.y as usize) {
+                let end = row.len().min(to.x as usize + 1);
+                row[end.min(from.x as usize)..end].fill(number);
+            }
+        }
+        let map =
+            Map::drawn(width, height, kinds, |at| match paint[at.y as usize][at.x as usize] {
+                0 => Cell::of(CellKindId::GRASS),
+                number => self.fills[usize::from(number) - 1].2,
+            });
         let seats = self.squads.iter().map(|squad| squad.1.0 + 1).max();
         let seats = seats.ok_or_else(|| FileError::new(file, "a scenario needs a squad"))?;
         let side = |seat: u8| {

@@ -64,11 +64,15 @@ impl World {
         };
         let group = || squads.iter().map(|&index| &self.squads[index as usize]);
         let last = group().filter_map(|squad| Some((time(squad)?, squad.build.speed))).max();
-        let Some((longest, speed)) = last.filter(|last| last.0 > Fx::ZERO && squads.len() > 1) else { return };
+        let Some((longest, speed)) = last.filter(|last| last.0 > Fx::ZERO && squads.len() > 1)
+        else {
+            return;
+        };
         for &index in squads {
             let squad = &mut self.squads[index as usize];
             let least = scale(ratio(2, 5), speed.min(squad.build.speed), squad.build.speed);
-            squad.haste = Some(time(squad).map_or(Fx::ONE, |time| scale(Fx::ONE, time, longest).max(least)));
+            squad.haste =
+                Some(time(squad).map_or(Fx::ONE, |time| scale(Fx::ONE, time, longest).max(least)));
         }
     }
 }

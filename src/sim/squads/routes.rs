@@ -78,7 +78,9 @@ impl Squad {
             let needless = ahead.peek().is_some_and(|&to| {
                 let side = (to - from).right().with_length(half);
                 let slow = |ground: &mut Ground, cell| ground.passability(cell) < Fx::ONE;
-                [Vec2::ZERO, side, -side].iter().all(|&side| ground.first(from + side, to + side, slow).is_none())
+                [Vec2::ZERO, side, -side]
+                    .iter()
+                    .all(|&side| ground.first(from + side, to + side, slow).is_none())
             });
             if !needless {
                 self.way.waypoints.push_back(waypoint);
@@ -239,7 +241,8 @@ impl World {
             way.waypoints.pop_front();
         }
         way.fresh |= !ground.is_clear(head, way.waypoints[0]);
-        let unbent = squad.aggression == Aggression::Normal && !matches!(squad.task, Task::AttackArea(_));
+        let unbent =
+            squad.aggression == Aggression::Normal && !matches!(squad.task, Task::AttackArea(_));
         if squad.in_step().is_some() && unbent {
             squad.leave_roads(&mut ground, &self.rules);
         }

@@ -129,7 +129,7 @@ impl World {
         let squad = &mut self.squads[index as usize];
         let (way, at) = (&mut squad.way, squad.ranks.head.at);
         (way.searching, way.charging) = (false, false);
-(way.behind, way.queued, way.keep_right) = (None, false, false);
+        (way.behind, way.queued, way.keep_right) = (None, false, false);
         let Some(goal) = way.goal else { return };
         if way.staged {
             let facing = way.facing;
@@ -281,8 +281,10 @@ impl World {
                 foe.is_some() && (self.tick < until || squad.way.charging)
             }
             // Archers who have turned to run get somewhere before they think again.
-Choice::Stand(_) if squad.build.role.is_soft() && squad.is_marching() => self.tick < until.saturating_add(4 * RESOLVE),
-Choice::Stand(_) => self.tick < until,
+            Choice::Stand(_) if squad.build.role.is_soft() && squad.is_marching() => {
+                self.tick < until.saturating_add(4 * RESOLVE)
+            }
+            Choice::Stand(_) => self.tick < until,
         };
         let choice = squad.choice.filter(stands).or_else(|| {
             let best = self.choices(squad, post.at, field?).into_iter().next()?;

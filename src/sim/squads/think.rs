@@ -134,8 +134,8 @@ impl World {
         let (mut behind, mut queued, mut keep_right) = (None, false, false);
         if squad.is_marching() && !squad.way.charging {
             let head = squad.ranks.head;
-            let nose = head.at + head.heading.unit() * (squad.ranks.pitch + Fx::ONE);
-let wing = head.heading.unit().right() * (squad.ranks.half_width() / 2);
+            let nose = head.at + head.heading.unit() * (squad.ranks.pitch / 2);
+            let wing = head.heading.unit().right() * (squad.ranks.half_width() / 2);
             field.squads.near(head.at, field.widest + fx(20), |other_index, _| {
                 let other = &self.squads[other_index as usize];
                 if other.team != squad.team || other_index == index || !other.is_marching() {
@@ -149,7 +149,8 @@ let wing = head.heading.unit().right() * (squad.ranks.half_width() / 2);
                 }
                 let held_up = other.is_narrowed() || other.way.queued;
                 let overtakes = !held_up && squad.build.speed > other.build.speed * 5 / 4;
-                let meets = || [nose, nose - wing, nose + wing].iter().any(|&point| other.covers(point));
+                let meets =
+                    || [nose, nose - wing, nose + wing].iter().any(|&point| other.covers(point));
                 let near = other.centre.within(nose, other.extent + squad.extent + fx(3));
                 if !queued && !overtakes && near && meets() && !self.waits_for(other_index, index) {
                     (behind, queued) = (Some(other_index), held_up);
