@@ -82,7 +82,8 @@ impl Query {
 
 fn read(file: &Path, map: &Map) -> Result<Vec<Query>, FileError> {
     let (text, mut queries) = (text::read(file, FILE_LIMIT)?, Vec::new());
-    for (line, number) in text.lines().map(str::trim).zip(1..) {
+    let lines = text.lines().flat_map(|line| line.split('\r'));
+    for (line, number) in lines.map(str::trim).zip(1..) {
         let fault = |cause| FileError::at(file.display(), number, cause);
         match line.to_ascii_lowercase().strip_prefix("version").map(str::trim) {
             Some(version) if version.parse() == Ok(1.0) => {}

@@ -84,6 +84,12 @@ impl Disc {
         (self.rate / i64::from(UNIT)) as i32
     }
 
+    /// Its middle, if it draws routes in.
+    pub fn lure(&self) -> Option<Vec2> {
+        let bits = |steps: i64| steps as i32 * (UNIT / STEPS as i32);
+        (self.rate < 0).then(|| Vec2::from_bits(bits(self.x), bits(self.y)))
+    }
+
     /// Whether it comes within so many metres of a point.
     #[inline]
     pub fn is_near(&self, point: Vec2, metres: u32) -> bool {

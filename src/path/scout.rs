@@ -32,7 +32,7 @@ pub struct Scout<'a> {
     pub map: &'a Map,
     /// The request's influences.
     pub discs: &'a [Disc],
-    /// Logical work, in units of about 10 ns. Making tiles is never counted.
+    /// Logical work, in units of about 15 ns. Making tiles is never counted.
     pub work: u32,
 }
 

@@ -50,7 +50,7 @@ pub struct Search {
 
 impl Search {
     /// The work that all searches together may do in one tick: about 0.3 ms.
-    pub const WORK_PER_TICK: u32 = 24_000;
+    pub const WORK_PER_TICK: u32 = 20_000;
 
     /// A search that has done nothing yet.
     pub fn new(request: Request) -> Self {

@@ -3,7 +3,7 @@
 //! Every change lowers the cost of the route, counting [`TURN`] for each waypoint. So it ends, and
 //! never trades a waypoint for dear ground, an influence or a squad's elbow room.
 
-use super::cost::{Cost, METRE, TURN};
+use super::cost::{Cost, Disc, METRE, TURN};
 use super::scout::Scout;
 use crate::map::CellPos;
 use crate::math::{Fx, UNIT, Vec2, fx, ratio, scale};
@@ -53,16 +53,38 @@ impl Walk {
 
     /// The waypoints that are worth keeping, less the start.
     pub fn tighten(&self, scout: &mut Scout) -> Vec<Vec2> {
-        let mut stops = pull(scout, &self.0);
-        for round in 0.. {
-            // After the last round waypoints are only removed, until none can be.
-            stops = go_over(scout, stops, round < ROUNDS);
-            if stops[1..stops.len() - 1].iter().all(|stop| stop.settled) {
-                break;
+        let pulled = pull(scout, &self.0);
+        let mut stops = settle(scout, pulled);
+        for lure in scout.discs.iter().filter_map(Disc::lure) {
+            if divert(scout, &mut stops, centred(scout.map.clamp(lure))).is_some() {
+                stops = settle(scout, stops);
             }
         }
         stops[1..].iter().map(|stop| stop.at).collect()
     }
+}
+
+/// Goes over the waypoints until all are settled.
+fn settle(scout: &mut Scout, mut stops: Vec<Stop>) -> Vec<Stop> {
+    let mut round = 0;
+    while stops[1..stops.len() - 1].iter().any(|stop| !stop.settled) {
+        // After the last round waypoints are only removed, until none can be.
+        (stops, round) = (go_over(scout, stops, round < ROUNDS), round + 1);
+    }
+    stops
+}
+
+/// Bends through `lure` the leg that saves most by it, if any does. Portals are too coarse to
+/// find a saving of a few metres.
+fn divert(scout: &mut Scout, stops: &mut Vec<Stop>, lure: Vec2) -> Option<()> {
+    let savings = stops.windows(2).zip(1..).filter_map(|(leg, end)| {
+        let costs = [scout.leg(leg[0].at, lure)?, scout.leg(lure, leg[1].at)?];
+        Some((leg[1].cost.checked_sub(costs[0] + costs[1] + TURN + 1)?, end, costs))
+    });
+    let (_, end, [there, onward]) = savings.max()?;
+    (stops[end - 1].settled, stops[end].settled, stops[end].cost) = (false, false, onward);
+    stops.insert(end, Stop { at: lure, cost: there, settled: false });
+    Some(())
 }
 
 /// From each stop that is kept, goes straight to a far one that costs no more that way.

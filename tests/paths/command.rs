@@ -24,7 +24,7 @@ fn run(scenario: &str) -> Result<Value, String> {
 fn each_query_gets_its_path_or_null_however_the_file_was_typed() {
     let clean = "version 1\n0\ta.map\t7\t3\t0\t2\t4\t2\t4\n1\ta.map\t7\t3\t0\t0\t6\t0\t0\n";
     let typed = "\u{feff}Version 1.0 \r\n\r\n0 my a.map 7 3 0 2 4 2 4.0 \r\n 1 a 7 3  0 0 6 0 0";
-    for scenario in [clean, typed] {
+    for scenario in [clean, typed, &clean.replace('\n', "\r")] {
         let report = run(scenario).unwrap();
         assert_eq!(report["paths"], json!([[[0.5, 2.5], [4.5, 2.5]], null]));
         assert_eq!((&report["solved"], &report["length_ratio"]), (&json!(1), &json!(1.0)));

@@ -87,6 +87,7 @@ fn influences_push_and_pull() {
     }
     assert!(berth(at(100, 100), at(120, 100), at(110, 100), 4, fx(3)) > 3.0);
     assert!(berth(at(20, 100), at(220, 100), at(120, 135), 30, ratio(-1, 2)) < 25.0);
+    assert!(berth(at(20, 70), at(180, 70), at(100, 88), 26, ratio(-1, 2)) < 10.0);
 }
 
 #[test]
@@ -191,7 +192,7 @@ fn the_largest_sector_is_crossed_in_stages_of_bounded_work() {
     for stages in 0.. {
         let (route, work) = solve_with(&mut nav, &map, &request);
         assert_walkable(&map, &request, &route);
-        assert!(work < 3 * Search::WORK_PER_TICK && stages < 20, "{work} {stages}");
+        assert!(work < 4 * Search::WORK_PER_TICK && stages < 20, "{work} {stages}");
         request.from = *route.waypoints.last().unwrap();
         if route.ending != Ending::Stage {
             assert!(stages > 5 && request.from.within(request.to, fx(40)), "{route:?}");
@@ -211,7 +212,7 @@ fn a_search_along_an_endless_wall_gives_up_at_the_nearest_point() {
     let (route, work) = solve_with(&mut Nav::default(), &map, &request);
     let waypoints = vec![home.offset(4, 0).centre()];
     assert_eq!(route, Route { waypoints, ending: Ending::Nearest });
-    assert!(work < 15 * Search::WORK_PER_TICK, "{work}");
+    assert!(work < 18 * Search::WORK_PER_TICK, "{work}");
 }
 
 #[test]
