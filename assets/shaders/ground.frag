@@ -48,6 +48,11 @@ vec3 shards(vec2 p, float rate) {
 }
 
 vec4 read(sampler2D layer, vec2 p) { return texture2D(layer, p / grain.x); }
+// Walls and decks, softened a little so that a stair of cells runs as one slanting wall.
+vec2 built_at(vec2 p) {
+    const vec2 A = vec2(0.24, 0.24), B = vec2(0.24, -0.24);
+    return 0.25 * (read(works, p + A) + read(works, p - A) + read(works, p + B) + read(works, p - B)).rg;
+}
 vec4 cell(vec2 p) { return floor(read(cells, floor(p) + 0.5) * 255.0 + 0.5); }
 vec3 tone(float kind, float light) {
     return texture2D(palette, vec2((kind + 0.5) / 64.0, 0.25 + 0.5 * clamp(light, 0.0, 1.0))).rgb;
@@ -89,7 +94,7 @@ vec3 crag(vec2 p, float height, float fine) {
 
 // `bumps` holds noises from broad to fine; `inside` is 0 at the kind's border.
 vec3 surface(float kind, float inside, vec4 bumps, vec4 land, vec3 rock) {
-    float light = 0.5 + bumps.x * 0.75 + bumps.y * 0.35 + bumps.z * 0.2 + bumps.w * 0.22;
+    float light = 0.5 + bumps.x * 0.7 + bumps.y * 0.4 + bumps.z * 0.26 + bumps.w * 0.3;
     if (kind == ROCK) return rock * (0.62 + 0.38 * smoothstep(0.0, 0.4, inside));
     if (kind == WATER) {
         vec3 water = tone(WATER, 1.0 - smoothstep(0.35, 1.05, land.r + bumps.y * 0.14) + bumps.x * 0.2);
@@ -123,10 +128,10 @@ vec3 masonry(vec4 built, float rim, float facing, float fine) {
     colour *= 1.0 - mortar * 0.3;
     if (kind == STEEL) colour *= 1.0 + 0.3 * (1.0 - edge(0.05, distance(joint, vec2(0.15))));
 
-    float parapet = (1.0 - edge(0.33, rim * 0.55)) * float(kind != RAMPART);
+    float parapet = (1.0 - edge(kind == BRICK ? 0.16 : 0.27, rim * 0.55)) * float(kind != RAMPART);
     vec2 tooth = step(0.25, abs(fract(here) - 0.5));
     float merlon = timber ? 0.0 : abs(tooth.x - tooth.y) * near;
-    colour = mix(colour * 0.92, tone(kind, 1.0) * (timber ? 0.72 : 1.08 - merlon * 0.3), parapet);
+    colour = mix(colour * 0.92, tone(kind, 1.0) * (timber ? 0.62 : 1.1 - merlon * 0.22), parapet);
     colour *= (1.0 + facing * 0.3) * (0.5 + 0.5 * edge(0.05, rim * 0.55));
 
     float harm = built.b / 255.0;
@@ -155,14 +160,17 @@ void main() {
     vec2 small = noise(here + medium * 2.0, 0.75), fine = noise(here + small * 0.5, 4.0);
     vec4 bumps = vec4(broad.x, medium.x, small.x, fine.x);
     vec2 p = here + small * 0.6 + fine * 0.14;
-    vec4 land = read(relief, p), made = read(works, here);
+    vec4 land = read(relief, p);
+    vec2 made = built_at(here);
 
     vec3 kinds = contest(p);
     vec3 rock = vec3(0.0);
     if (kinds.x == ROCK || kinds.y == ROCK) rock = crag(p, land.g, fine.y + small.y);
     bool sharp = (kinds.x > GRASS && kinds.x <= CHASM && kinds.x != SWAMP)
         || (kinds.y > GRASS && kinds.y <= CHASM && kinds.y != SWAMP);
-    float share = 0.5 + 0.5 * smoothstep(0.0, grain.y + (sharp ? 0.02 : 0.45), kinds.z);
+    float share = 0.5 + 0.5 * smoothstep(0.0, grain.y + 0.02, kinds.z);
+    // Soft kinds fray into each other, as grass does into bare earth.
+    if (!sharp) share = smoothstep(-0.5, 0.7, kinds.z + (fine.y * 1.1 + small.x * 0.5) * (1.0 - kinds.z));
     vec3 colour = mix(surface(kinds.y, 0.0, bumps, land, rock), surface(kinds.x, kinds.z, bumps, land, rock), share);
     float wet = mix(float(kinds.y == WATER), float(kinds.x == WATER), share);
     float high = mix(float(kinds.y == ROCK), float(kinds.x == ROCK), share);
@@ -173,9 +181,13 @@ void main() {
     colour = mix(colour, tone(DESERT, 0.6 + fine.x * 0.5), beach * 0.85);
     if (kinds.y == WATER) colour *= 1.0 - 0.25 * smoothstep(0.7, 0.0, kinds.z) * open;
     vec4 traces = read(works, p);
-    colour = mix(colour, vec3(0.5, 0.3, 0.14) * (1.0 + fine.y * 0.7), min(traces.b * 1.2, 0.7));
+    colour = mix(colour, vec3(0.46, 0.36, 0.24) * (1.0 + fine.y * 0.5), traces.b * (0.42 + small.x * 0.6));
     colour = mix(colour, tone(EARTH, 0.1 + fine.y), smoothstep(0.3, 0.9, traces.a + fine.x * 0.4) * 0.5);
     colour *= 1.0 - land.b * 0.2 - land.a * 0.5 * open;
+
+    // The land is flat, but a painted swell keeps a wide field from looking like a table.
+    float swell = noise(here + SUN * 2.5, 0.03125).y - broad.y;
+    colour *= 1.0 + (swell * vec3(1.0, 0.85, 0.55) + medium.y * 0.05) * open;
 
     float shade = smoothstep(0.3, 0.55, read(relief, p - SUN * 1.7).g) * (1.0 - high);
     float wall_shade = 0.0;
@@ -188,7 +200,7 @@ void main() {
 
     vec2 cover = vec2(edge(0.45, made.r), edge(0.45, made.g + made.r)) * step(0.01, made.rg);
     if (cover.x + cover.y > 0.0) {
-        vec2 facing = read(works, here + SUN * 0.15).rg - read(works, here - SUN * 0.15).rg;
+        vec2 facing = built_at(here + SUN * 0.15) - built_at(here - SUN * 0.15);
         if (cover.y > 0.0) {
             vec3 deck = masonry(nearest_built(false), (made.g + made.r - 0.45) / 0.55, facing.y, fine.x);
             colour = mix(colour, deck * mix(vec3(1.0), dim, wall_shade * 0.7), cover.y);

@@ -26,6 +26,6 @@ void main() {
     vec3 colour = ground.rgb + (glint + surf * 0.13) * smoothstep(0.15, 0.3, depth) * tide.y;
 
     float hidden = texture2D(fog, fog_uv).r;
-    vec3 dusk = mix(colour, vec3(dot(colour, vec3(0.33))), 0.45) * vec3(0.5, 0.54, 0.64);
+    vec3 dusk = mix(colour, vec3(dot(colour, vec3(0.33))), 0.25) * vec3(0.56, 0.59, 0.69);
     gl_FragColor = vec4(mix(colour, dusk, hidden), 1.0);
 }

@@ -8,9 +8,9 @@ use super::keys::Action;
 use super::screens::{Custom, Join, Screen, quick_plan};
 use super::stage::thick_of_it;
 use crate::map::{Region, Sector};
-use crate::rules::Role;
+
 use crate::setup::Plan;
-use crate::sim::{Command, Goal, Order};
+use crate::sim::Order;
 use egui::Modifiers;
 use std::path::PathBuf;
 
@@ -35,8 +35,7 @@ const STOPS: &[(&str, Visit)] = &[
     ("battle-menu", |app| in_battle(app, |battle| press(battle, Action::Menu, 7.0))),
     ("desert", |app| visit(app, Region::Desert)),
     ("snow", |app| visit(app, Region::Snow)),
-    ("ending", |app| in_battle(app, |battle| battle.skip(|_| false))),
-    ("result", |app| in_battle(app, |battle| press(battle, Action::Menu, 7.0))),
+    ("result", |app| { in_battle(app, |battle| battle.skip(|_| false))?; in_battle(app, |battle| press(battle, Action::Menu, 7.0)) }),
 ];
 
 fn open(app: &mut App, screen: Screen) -> Result<(), WindowError> {
@@ -54,30 +53,20 @@ fn press(battle: &mut Battle, action: Action, scale: f32) {
     battle.stage.camera.set_scale(scale);
 }
 
-/// Marches the player's army at the enemy, and looks on once the lines have met.
+/// Lets the enemy come, and looks on once the lines have met.
 fn clash(battle: &mut Battle, scale: f32) {
     battle.send(Order::Ready);
-    let began = battle.view().tick();
-    battle.skip(|view| view.tick() > began + 5);
-    let view = battle.view();
-    let command = Command::AttackMove(Goal::Point(view.sides()[1].start.at.centre()));
-    let (riders, squads): (Vec<_>, Vec<_>) =
-        view.own().partition(|squad| squad.role() == Role::Cavalry);
-    let [riders, squads] =
-        [riders, squads].map(|all| all.iter().map(|squad| squad.id()).collect::<Vec<_>>());
-    let ward = Command::Guard(squads[0]);
-    battle.select(squads[..1].to_vec());
-    battle.send(Order::Command { squads: riders, command: ward, queue: false });
-    battle.send(Order::Command { squads, command, queue: false });
     let mut met = None;
     battle.skip(|view| {
         if view.squads().filter(|squad| squad.is_engaged()).count() >= 5 {
             met.get_or_insert(view.tick());
         }
-        view.tick() > met.unwrap_or(began + 5000) + 50
+        view.tick() > met.unwrap_or(5000) + 50
     });
-    battle.stage.camera.set_scale(scale);
-    if let Some(at) = thick_of_it(battle.view()) {
+    let fighting = battle.view().own().find(|squad| squad.is_engaged()).map(|squad| squad.id());
+battle.select(fighting.into_iter().collect());
+battle.stage.camera.set_scale(scale);
+if let Some(at) = thick_of_it(battle.view()) {
         battle.stage.camera.look_at(metres(at));
     }
 }

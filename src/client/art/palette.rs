@@ -38,11 +38,11 @@ pub fn seat_name(seat: Seat) -> &'static str {
 pub fn ground_tones(kinds: &CellKinds, kind: CellKindId, region: Region) -> [Color32; 2] {
     use {CellKindId as Kind, Region::*};
     let tones = match (kind, region) {
-        (Kind::GRASS, Temperate) => [0x5b8443, 0x8fab58],
+        (Kind::GRASS, Temperate) => [0x567e44, 0x8ca75c],
         (Kind::GRASS, Desert) => [0x7c8f45, 0xaab064],
         (Kind::GRASS, Snow) => [0xbccdda, 0xe9eff0],
-        (Kind::EARTH, Temperate) => [0x806844, 0xa58d5e],
-        (Kind::EARTH, Desert) => [0xac7e4e, 0xc79d66],
+        (Kind::EARTH, Temperate) => [0x7e7048, 0xa29466],
+        (Kind::EARTH, Desert) => [0xb08a5a, 0xc9a672],
         (Kind::EARTH, Snow) => [0x8a8782, 0xb4b4b0],
         (Kind::DESERT, Snow) => [0xa3aeb4, 0xcbd2d2],
         (Kind::DESERT, _) => [0xc9a86c, 0xe4cd94],

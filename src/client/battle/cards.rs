@@ -13,7 +13,9 @@ use crate::sim::{self, SquadView, Task, View};
 use egui::{Align2, Context, FontId, Rect, Ui, vec2};
 use std::collections::BTreeMap;
 
-const CARD: egui::Vec2 = vec2(44.0, 62.0);
+const HEIGHT: f32 = 62.0;
+/// Cards narrow from the first width to the second before they take another row.
+const WIDTHS: (f32, f32) = (46.0, 32.0);
 const GAP: f32 = 3.0;
 /// The width that the minimap and the commands leave to the cards is the window's less this.
 const BESIDE: f32 = 530.0;
@@ -45,15 +47,15 @@ fn describe(ui: &mut Ui, view: View, squad: SquadView) {
     ui.colored_label(FAINT, &view.rules().soldiers[squad.kind()].about);
 }
 
-fn card(ui: &mut Ui, squad: SquadView, selection: &Selection, keys: &Bindings) -> egui::Response {
+fn card(ui: &mut Ui, width: f32, squad: SquadView, selection: &Selection, keys: &Bindings) -> egui::Response {
     let selected = selection.has(squad.id());
     let fill = IRON.lerp_to_gamma(seat_colour(squad.id().seat), if selected { 0.45 } else { 0.12 });
-    let response = plate(ui, CARD, fill, selected);
+    let response = plate(ui, vec2(width, HEIGHT), fill, selected);
     let (rect, painter) = (response.rect.shrink(4.0), ui.painter());
     if !ui.is_rect_visible(rect) {
         return response;
     }
-    paint(painter, Picture::emblem(squad.role()), rect.center() - vec2(0.0, 5.0), 28.0, TEXT);
+    paint(painter, Picture::emblem(squad.role()), rect.center() - vec2(0.0, 5.0), width * 0.64, TEXT);
     let count = rect.center_bottom() - vec2(0.0, 4.0);
     painter.text(count, Align2::CENTER_BOTTOM, squad.alive(), FontId::monospace(11.5), TEXT);
     let (share, colour) = health(squad);
@@ -84,13 +86,15 @@ fn card(ui: &mut Ui, squad: SquadView, selection: &Selection, keys: &Bindings) -
 pub fn show(ctx: &Context, view: View, selection: &mut Selection, keys: &Bindings) -> Option<Vec2> {
     let mut squads: Vec<SquadView> = view.own().collect();
     squads.sort_by_key(|squad| (squad.kind(), squad.id()));
-    let room = (((ctx.content_rect().width() - BESIDE) / (CARD.x + GAP)) as usize).max(1);
+    let free = ctx.content_rect().width() - BESIDE;
+let width = (free / squads.len() as f32 - GAP).floor().clamp(WIDTHS.1, WIDTHS.0);
+let room = ((free / (width + GAP)) as usize).max(1);
     let rows: Vec<&[SquadView]> = squads.chunks(room).collect();
     let mut look = None;
     let mut row = |ui: &mut Ui, squads: &[SquadView]| {
         for &squad in squads {
             let response =
-                card(ui, squad, selection, keys).on_hover_ui(|ui| describe(ui, view, squad));
+                card(ui, width, squad, selection, keys).on_hover_ui(|ui| describe(ui, view, squad));
             if response.double_clicked() {
                 look = Some(squad.centre());
             } else if response.clicked() {
@@ -99,14 +103,14 @@ pub fn show(ctx: &Context, view: View, selection: &mut Selection, keys: &Binding
         }
     };
     let left =
-        (ctx.content_rect().width() - rows.first()?.len() as f32 * (CARD.x + GAP)) / 2.0 - 38.0;
+        (ctx.content_rect().width() - rows.first()?.len() as f32 * (width + GAP)) / 2.0 - 38.0;
     floating("cards", Align2::LEFT_BOTTOM, [left, 8.0]).show(ctx, |ui| {
         theme::panel(6).show(ui, |ui| {
             ui.spacing_mut().item_spacing = egui::Vec2::splat(GAP);
-            let height = rows.len().min(2) as f32 * (CARD.y + GAP) - GAP;
+            let height = rows.len().min(2) as f32 * (HEIGHT + GAP) - GAP;
             let scroll =
                 egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
-            scroll.show_rows(ui, CARD.y, rows.len(), |ui, shown| {
+            scroll.show_rows(ui, HEIGHT, rows.len(), |ui, shown| {
                 for squads in &rows[shown] {
                     ui.horizontal(|ui| row(ui, squads));
                 }

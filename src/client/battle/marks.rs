@@ -170,7 +170,7 @@ fn draw_slots(
     opacity: f32,
     scene: &mut Scene,
 ) {
-    let (slot, side) = (Picture::named("slot"), field.camera.scale().max(4.0) * 1.15);
+    let (slot, side) = (Picture::named("slot"), field.camera.scale().max(6.0) * 1.2);
     for posting in postings {
         let arrow = |&at: &Vec2| Sprite::new(slot, field.camera.to_screen(at), side, colour);
         let facing = radians(posting.post.facing);
@@ -217,7 +217,8 @@ fn draw_tasks(painter: &Painter, field: Field, squad: SquadView, closely: bool) 
         }
         way.push(to);
         for leg in way.windows(2) {
-            painter.line_segment([leg[0], leg[1]], (1.5, colour.gamma_multiply(0.6)));
+            painter.line_segment([leg[0], leg[1]], (3.5, Color32::from_black_alpha(45)));
+painter.line_segment([leg[0], leg[1]], (1.5, colour.gamma_multiply(0.85)));
         }
         match facing.map(egui::Vec2::angled) {
             Some(ahead) => {
@@ -245,23 +246,22 @@ fn draw_banner(painter: &Painter, view: View, banner: &Banner, selected: bool, h
     let (middle, colour) = (banner.rect.center(), seat_colour(banner.squad.seat));
     let [cloth, block] = ["banner", "block"].map(Picture::named);
     let (rim, outline) = match (selected, hovered) {
-        (true, _) => (39.0, GOLD),
-        (false, true) => (38.0, Color32::WHITE),
-        (false, false) => (35.0, INK),
+        (true, _) => (38.0, GOLD),
+        (false, true) => (35.0, Color32::WHITE),
+        (false, false) => (32.0, INK),
     };
-    paint(painter, cloth, middle + vec2(1.5, 2.5), rim, Color32::from_black_alpha(70));
+    paint(painter, cloth, middle + vec2(1.0, 1.5), rim + 3.0, Color32::from_black_alpha(130));
     paint(painter, cloth, middle, rim, outline);
-    paint(painter, cloth, middle, 31.0, colour);
+    paint(painter, cloth, middle, 28.0, colour);
     paint(
         painter,
         Picture::emblem(squad.role()),
         middle + vec2(0.0, 1.0),
-        19.0,
-        legible_on(colour),
+        17.0, legible_on(colour),
     );
     let (share, tint) = health(squad);
-    let bar = Rect::from_center_size(middle - vec2(0.0, 11.0), vec2(22.0, 5.0));
-    let filled = bar.shrink(1.0).with_max_x(bar.min.x + 1.0 + 20.0 * share.min(1.0));
+    let bar = Rect::from_center_size(middle - vec2(0.0, 10.0), vec2(20.0, 5.0));
+    let filled = bar.shrink(1.0).with_max_x(bar.min.x + 1.0 + 18.0 * share.min(1.0));
     let solid = Rect::from_center_size(block.uv().center(), egui::Vec2::ZERO);
     for (rect, tint) in [(bar, INK), (filled, tint)] {
         painter.image(crate::client::gfx::ATLAS, rect, solid, tint);

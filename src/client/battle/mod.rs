@@ -190,16 +190,18 @@ impl Battle {
         self.stage.draw(self.game.session(), seconds, self.pointer.selection.ids(), scene);
         if in_front {
             self.marks.draw(ctx, self.game.field(&self.stage), &self.pointer, scene);
-            self.panels(ctx, settings);
+            if self.overlay {
+let field = self.game.field(&self.stage);
+overlay::show(ctx, field, &self.pointer.selection, scene, self.stage.cost);
+}
+self.panels(ctx, settings);
         }
         exit
     }
 
     fn panels(&mut self, ctx: &Context, settings: &Settings) {
         let (keys, view) = (&settings.keys, self.game.view());
-        if self.overlay {
-            overlay::show(ctx, self.game.field(&self.stage), &self.pointer.selection);
-        }
+        
         let mut actions: Vec<Action> = Vec::new();
         let mut orders = Vec::new();
         if view.phase() == Phase::Placement {

@@ -7,6 +7,8 @@ use crate::client::theme::{self, ALARM, FAINT, GOLD, GREEN, INK, TEXT};
 use crate::client::widgets::floating;
 use crate::math::Fx;
 use crate::sim::{Choice, Term, Valued, View};
+use crate::client::gfx::Scene;
+use std::time::Duration;
 use egui::{Align2, Color32, Context, FontId, RichText, Ui};
 
 const ROUTE: Color32 = Color32::from_rgb(110, 235, 255);
@@ -49,8 +51,8 @@ fn table(ui: &mut Ui, view: View, choices: &[(usize, &Valued)]) {
     row("Total".into(), &|_, valued| signed(valued.total).color(GOLD));
 }
 
-/// Shows the overlay.
-pub fn show(ctx: &Context, field: Field, selection: &Selection) {
+/// Shows the overlay, over a scene that took so much processor time to fill.
+pub fn show(ctx: &Context, field: Field, selection: &Selection, scene: &Scene, cost: Duration) {
     let (painter, view, camera) = (field_painter(ctx), field.view, field.camera);
     for squad in field.banners.iter().filter_map(|banner| view.squad(banner.squad)) {
         let route: Vec<_> = [squad.front().at]
@@ -75,14 +77,16 @@ pub fn show(ctx: &Context, field: Field, selection: &Selection) {
         painter.text(at, Align2::CENTER_CENTER, rank + 1, FontId::monospace(10.0), colour);
     }
     let contents = |ui: &mut Ui| {
-        let frame = ctx.input(|input| input.unstable_dt) * 1000.0;
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+let frame = ctx.input(|input| input.unstable_dt) * 1000.0;
         ui.monospace(format!(
             "tick {}   frame {frame:.0} ms   {:.2} points a metre",
             view.tick(),
             camera.scale()
         ));
-        let Some(squad) = squad else {
-            ui.colored_label(FAINT, "Select a squad to see what it values");
+        ui.monospace(format!("{} soldiers drawn in {:.2} ms", scene.standing.len(), cost.as_secs_f32() * 1000.0));
+let Some(squad) = squad.filter(|_| !choices.is_empty()) else {
+            ui.colored_label(FAINT, "Select a squad with enemies near it, to see what it values");
             return;
         };
         ui.label(format!(

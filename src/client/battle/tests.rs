@@ -217,7 +217,7 @@ fn a_rebound_key_does_its_job_and_the_old_one_does_not() {
 #[test]
 fn the_minimap_takes_orders_and_moves_the_view_and_no_click_falls_through_it() {
     let mut desk = Desk::fighting();
-    let (swords, middle) = (desk.pick(Role::Sword), pos2(104.0, 616.0));
+    let (swords, middle) = (desk.pick(Role::Sword), pos2(104.0, 624.0));
     desk.click(RIGHT, middle);
     let [Task::Move(post)] = desk.tasks(swords)[..] else { panic!() };
     assert!(post.at.within(Vec2::metres(110, 100), fx(8)), "{post:?}");

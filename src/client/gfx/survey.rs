@@ -203,13 +203,13 @@ impl<'map> Survey<'map> {
                     lying.push(put(boulder, 0.6, 1.9, stone).turned(turn - 0.5));
                 }
                 Kind::ROCK | Kind::WATER | Kind::CHASM => {}
-                _ if chance < richness(cell) * 0.4 => lying.push(put(ore, 0.8, 0.95, stone)),
+                _ if chance < richness(cell) * 0.09 => lying.push(put(ore, 0.8, 0.8 + shade * 0.9, stone).turned(turn - 0.5)),
                 Kind::GRASS if near && chance > 0.992 => {
                     lying.push(put(foliage.bloom, 1.0, 0.8, stone))
                 }
                 Kind::GRASS | Kind::SWAMP if near && chance < 0.09 => {
-                    let blades = tones(cell.kind)[0].lerp_to_gamma(Color32::BLACK, 0.12);
-                    lying.push(put(tuft, 1.0, 0.6, blades).turned(turn - 0.5).faded(0.75));
+                    let blades = tones(cell.kind)[0].lerp_to_gamma(Color32::BLACK, 0.16);
+                    lying.push(put(tuft, 1.0, 0.75, blades).turned(turn - 0.5).faded(0.75));
                 }
                 Kind::EARTH | Kind::DESERT if near && chance < 0.015 => {
                     lying.push(put(boulder, 1.0, 0.4, tones(cell.kind)[1]));

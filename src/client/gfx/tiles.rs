@@ -21,8 +21,8 @@ use std::collections::HashMap;
 const PIXELS: u32 = 256;
 /// How many levels above the tiles in view their stand-ins are.
 const STAND_IN: u8 = 2;
-/// Tiles baked in a frame, besides stand-ins.
-const BAKES: usize = 3;
+/// Tiles baked in a frame, besides stand-ins, while frames take less than so many seconds; else one.
+const BAKES: (usize, f64) = (6, 0.025);
 /// Tiles kept beyond those in view.
 const SPARE: usize = 160;
 /// Frames before a changed tile is baked again, so that a siege does not do it on every one.
@@ -54,6 +54,8 @@ pub struct Tiles {
     baked: HashMap<Tile, Baked>,
     in_view: Vec<Tile>,
     frame: u64,
+/// When the last frame was drawn, and how long after the one before, in seconds.
+pace: (f64, f64),
 }
 
 /// The tiles on the screen, from its middle outwards, at about one of their pixels to one of its.
@@ -129,6 +131,7 @@ impl Tiles {
             baked: HashMap::new(),
             in_view: Vec::new(),
             frame: 0,
+pace: (0.0, 0.0),
         })
     }
 
@@ -180,7 +183,7 @@ impl Tiles {
                 .get(tile)
                 .is_none_or(|baked| baked.stale && (patient || baked.made + REST < self.frame))
         };
-        let share = if patient { usize::MAX } else { BAKES };
+        let share = if patient { usize::MAX } else if self.pace.1 < BAKES.1 { BAKES.0 } else { 1 };
         let due: Vec<Tile> = tiles.iter().filter(due).take(share).copied().collect();
         for tile in due {
             self.bake_one(card, sprites, land, tile);
@@ -242,8 +245,9 @@ impl Tiles {
     }
 
     /// Draws the tiles that [`Self::bake`] found in view.
-    pub fn draw(&self, card: &mut Card, canvas: Canvas, land: &Land, fog: &Fog, time: f64) {
-        let (width, pixels) = fog.pixels();
+    pub fn draw(&mut self, card: &mut Card, canvas: Canvas, land: &Land, fog: &Fog, time: f64) {
+        self.pace = (time, time - self.pace.0);
+let (width, pixels) = fog.pixels();
         card::replace(card, self.fog, width, &pixels);
         card.apply_pipeline(&self.screen);
         let size = [land.map.width(), land.map.height()];

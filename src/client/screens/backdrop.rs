@@ -29,12 +29,12 @@ pub struct Backdrop {
 impl Backdrop {
     /// A battle at the moment when the armies meet.
     pub fn new(round: u64) -> Self {
-        let players = vec![Player::Computer(Level::Normal), Player::Computer(Level::Rush)];
+        let players = vec![Player::Computer(Level::Normal), Player::Computer(Level::Hard)];
         let plan = Plan { players, budget: 2 * Plan::BUDGET, ..quick_plan(round) };
         let mut solo = Solo::new(&plan).expect("the usual battle can be set up");
         let mut stage = Stage::new(&solo);
         stage.skip(&mut solo, |view| {
-            view.tick() > APPROACH || view.squads().filter(|s| s.is_engaged()).count() > 3
+            view.tick() > APPROACH || view.squads().filter(|s| s.is_engaged()).count() > 7
         });
         solo.set_speed(SPEED);
         stage.camera.set_scale(15.0);

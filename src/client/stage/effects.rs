@@ -53,12 +53,13 @@ impl Effects {
             let (middle, size) =
                 (camera.to_screen(burst.at), burst.radius.max(0.5) * camera.scale());
             let spread = 1.0 - (1.0 - age).powi(3);
-            for n in 0..7 {
+            let (clouds, thickness) = if burst.radius > 1.0 { (7, 0.5) } else { (2, 0.22) };
+for n in 0..clouds {
                 // The golden angle scatters them with no two alike.
                 let turn = (n + burst.tick % 16) as f32 * 2.4;
                 let way = egui::Vec2::angled(turn) * size * spread * (0.5 + n as f32 * 0.12);
                 let cloud = Sprite::new(puff, middle + way, size * (1.0 + spread * 1.3), DUST);
-                scene.flying.push(cloud.faded((1.0 - age) * 0.55));
+                scene.flying.push(cloud.faded((1.0 - age) * thickness));
                 if burst.radius > 1.0 && age < 0.5 {
                     let chip = Sprite::new(stone, middle + way * 1.9, size * 0.28, STONE);
                     scene.flying.push(chip.turned(turn + age * 9.0).faded(2.0 - age * 4.0));
@@ -101,7 +102,7 @@ fn fly(
         );
     } else {
         let (length, heading) =
-            ((1.25 * scale).max(7.0), (place(flown + 0.01) - place(flown)).angle());
+            (scale.max(9.0), (place(flown + 0.01) - place(flown)).angle());
         scene.lying.push(
             Sprite::new(arrow, ground, length, Color32::BLACK)
                 .turned((to - from).angle())

@@ -9,8 +9,9 @@ use super::camera::{Camera, metres};
 use super::gfx::{Fog, Land, Scene};
 use crate::driver::Session;
 use crate::math::{Angle, Vec2};
-use crate::sim::{Event, Seat, View, World};
+use crate::sim::{Event, Seat, Sight, View, World};
 use egui::Rect;
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
@@ -53,7 +54,9 @@ fn seen_by(world: &World, seat: Option<Seat>) -> View<'_> {
 pub struct Stage {
     /// The view.
     pub camera: Camera,
-    serial: u64,
+    /// The processor time that filling a scene has lately taken.
+pub cost: Duration,
+serial: u64,
     troops: troops::Troops,
     effects: effects::Effects,
     /// How far the session's clock has been wound on ahead of the window's.
@@ -71,7 +74,8 @@ impl Stage {
             serial: STAGES.fetch_add(1, Ordering::Relaxed),
             troops: troops::Troops::default(),
             effects: effects::Effects::default(),
-            lead: Duration::ZERO,
+            cost: Duration::ZERO,
+lead: Duration::ZERO,
             now: Duration::ZERO,
         }
     }
@@ -107,7 +111,8 @@ impl Stage {
         selected: &[crate::sim::SquadId],
         scene: &mut Scene,
     ) {
-        let (view, camera) = (view_of(session), self.camera);
+        let began = cpu_time::ThreadTime::now();
+let (view, camera) = (view_of(session), self.camera);
         let before = seen_by(session.previous(), session.seat());
         let moment = Moment { view, before, blend: session.blend(), seconds };
         scene.land = Some(Land {
@@ -116,21 +121,22 @@ impl Stage {
             region: view.region(),
             camera,
         });
-        scene.fog = view.sights().map_or_else(Fog::default, |sights| {
-            let explored = |[x, y]: [f64; 2]| view.has_explored(Vec2::metres(x as i32, y as i32));
-            let mut fog = Fog::over(&camera, explored);
-            for sight in sights {
-                // A squad's own idea of its middle moves in steps, and its banner glides.
-                let banner = self.banners().iter().find(|banner| banner.centre == sight.at);
-                fog.clear(banner.map_or(metres(sight.at), |b| b.middle), sight.radius.to_num());
-            }
-            fog
-        });
         for layer in [&mut scene.lying, &mut scene.standing, &mut scene.flying] {
             layer.clear();
         }
         self.troops.draw(&moment, &camera, selected, scene);
         self.effects.draw(&moment, &camera, scene);
+scene.fog = view.sights().map_or_else(Fog::default, |sights| {
+let explored = |[x, y]: [f64; 2]| view.has_explored(Vec2::metres(x as i32, y as i32));
+let mut fog = Fog::over(&camera, explored);
+// A squad's own idea of its middle moves in steps, and its banner's glides.
+let glided: HashMap<_, _> = self.banners().iter().map(|b| (b.centre.wide(), b.middle)).collect();
+for Sight { at, radius } in sights {
+fog.clear(glided.get(&at.wide()).copied().unwrap_or(metres(at)), radius.to_num());
+}
+fog
+});
+self.cost = self.cost.mul_f32(0.9) + began.elapsed() / 10;
     }
 }
 

@@ -19,8 +19,8 @@ const DOTS: f32 = 3.0;
 const BANNERS_ONLY: f32 = 0.9;
 /// The share of a gap that is left after a second is e to the minus this.
 const EASING: f32 = 14.0;
-/// Soldiers are drawn a little larger than life, to be read from afar.
-const STATURE: f32 = 1.12;
+/// Banners are kept this many points apart, unless there are more than so many on the screen.
+const ELBOW_ROOM: (f32, usize) = (25.0, 120);
 /// Ticks that a fall takes, and that drawing a bow does.
 const FALL: f32 = 5.0;
 const WIND_UP: f32 = 14.0;
@@ -67,8 +67,8 @@ struct Look {
 #[derive(Default)]
 pub(super) struct Troops {
     shown: Vec<Shown>,
-    /// Each squad's middle in metres, and how far north of that its soldiers reach.
-    middles: BTreeMap<SquadId, ([f64; 2], f32)>,
+    /// Each squad's middle, in metres.
+middles: BTreeMap<SquadId, [f64; 2]>,
     frame: u16,
     /// The tick and the blend of the last frame.
     drawn: (u32, f32),
@@ -198,6 +198,20 @@ impl Brush<'_> {
     }
 }
 
+/// Nudges banners off each other, so that each can be read and clicked in a melee.
+fn part(banners: &mut [Banner]) {
+let (room, most) = ELBOW_ROOM;
+let pairs = if banners.len() > most { 0 } else { banners.len() };
+for (a, b) in (0..3).flat_map(|_| (0..pairs).flat_map(|a| (0..a).map(move |b| (a, b)))) {
+let apart = banners[a].rect.center() - banners[b].rect.center() + vec2(0.01, 0.0);
+if apart.length_sq() < room * room {
+let push = apart.normalized() * (room - apart.length()) * 0.4;
+banners[a].rect = banners[a].rect.translate(push);
+banners[b].rect = banners[b].rect.translate(-push);
+}
+}
+}
+
 impl Troops {
     /// Adds every soldier in sight to a scene, and hangs the banners.
     pub(super) fn draw(
@@ -215,7 +229,7 @@ impl Troops {
             let (figure, speed) = (Figure::of(kind.role), kind.speed.to_num::<f32>());
             Look {
                 figure,
-                side: figure.metres * STATURE * scale,
+                side: figure.metres * scale,
                 girth: kind.radius.to_num::<f32>() * 3.6 * scale,
                 pace: speed.sqrt() * 0.055,
                 reach: ticks * (0.15 + speed * 0.2) * UNIT as f32,
@@ -247,33 +261,34 @@ impl Troops {
             let ringed = selected.contains(&squad.id());
             let drawn =
                 (scale > BANNERS_ONLY).then(|| self.draw_squad(&brush, squad, ringed, scene));
-            let (mut middle, mut rise) = drawn.unwrap_or((metres(squad.centre()), 0.0));
-            if let Some(&(was, rose)) = before.get(&squad.id()) {
+            let mut middle = drawn.unwrap_or(metres(squad.centre()));
+if let Some(was) = before.get(&squad.id()) {
                 middle = [0, 1]
                     .map(|axis| middle[axis] + (was[axis] - middle[axis]) * f64::from(brush.left));
-                rise += (rose - rise) * brush.left.sqrt();
+                
             }
-            self.middles.insert(squad.id(), (middle, rise));
-            let lift = (rise + 0.8) * scale + 17.0 * (scale / DOTS).min(1.0);
+            self.middles.insert(squad.id(), middle);
+            let lift = 12.0 * (scale / DOTS).min(1.0);
             let rect =
-                Rect::from_center_size(camera.project(middle) - vec2(0.0, lift), vec2(26.0, 32.0));
+                Rect::from_center_size(camera.project(middle) - vec2(0.0, lift), vec2(24.0, 29.0));
             self.banners.push(Banner { squad: squad.id(), rect, middle, centre: squad.centre() });
-        }
+}
+part(&mut self.banners);
     }
 
-    /// Draws a squad's living soldiers. Gives their middle, and how far north of it they reach.
+    /// Draws a squad's living soldiers. Gives their middle, in metres.
     fn draw_squad(
         &mut self,
         brush: &Brush,
         squad: SquadView,
         ringed: bool,
         scene: &mut Scene,
-    ) -> ([f64; 2], f32) {
+    ) -> [f64; 2] {
         let (camera, moment, colour) = (brush.camera, brush.moment, seat_colour(squad.id().seat));
         let earlier =
             moment.before.squad(squad.id()).filter(|was| was.mustered() == squad.mustered());
         let (origin, dots) = (camera.to_screen(squad.centre()), camera.scale() < DOTS);
-        let (mut sum, mut squares) = (egui::Vec2::ZERO, 0.0);
+        let mut sum = egui::Vec2::ZERO;
         for (soldier, was) in squad.soldiers().zip(earlier.unwrap_or(squad).soldiers()) {
             if soldier.action == Action::Dead {
                 continue;
@@ -294,7 +309,7 @@ impl Troops {
                 brush.left,
             ));
             sum += at - origin;
-            squares += (at.y - origin.y).powi(2);
+            
             if dots {
                 let colour = if ringed { colour.lerp_to_gamma(GOLD, 0.5) } else { colour };
                 scene.standing.push(Sprite::new(brush.dot, at, look.girth.max(3.0) * 1.1, colour));
@@ -304,14 +319,12 @@ impl Troops {
             let sprite = Sprite::new(Picture::soldier(role, pose), at, look.side, colour)
                 .turned(radians(shown.facing));
             if ringed {
-                scene.lying.push(Sprite::new(brush.ring, at, look.girth * 1.15, GOLD));
+                scene.lying.push(Sprite::new(brush.ring, at, look.girth * 1.2, GOLD));
             }
             if pose == Pose::Fallen { &mut scene.lying } else { &mut scene.standing }.push(sprite);
             brush.flourish(&soldier, role, sprite, scene);
         }
-        let mean = sum / f32::from(squad.alive());
-        let spread = (squares / f32::from(squad.alive()) - mean.y * mean.y).max(0.0).sqrt();
-        (camera.unproject(origin + mean), (spread * 1.7 / camera.scale()).min(9.0))
+        camera.unproject(origin + sum / f32::from(squad.alive()))
     }
 }
 
