@@ -10,7 +10,7 @@ use super::stage::thick_of_it;
 use crate::map::{Region, Sector};
 
 use crate::setup::Plan;
-use crate::sim::Order;
+use crate::sim::{Command, Goal, Order};
 use egui::Modifiers;
 use std::path::PathBuf;
 
@@ -35,7 +35,10 @@ const STOPS: &[(&str, Visit)] = &[
     ("battle-menu", |app| in_battle(app, |battle| press(battle, Action::Menu, 7.0))),
     ("desert", |app| visit(app, Region::Desert)),
     ("snow", |app| visit(app, Region::Snow)),
-    ("result", |app| { in_battle(app, |battle| battle.skip(|_| false))?; in_battle(app, |battle| press(battle, Action::Menu, 7.0)) }),
+    ("result", |app| {
+        in_battle(app, |battle| battle.skip(|_| false))?;
+        in_battle(app, |battle| press(battle, Action::Menu, 7.0))
+    }),
 ];
 
 fn open(app: &mut App, screen: Screen) -> Result<(), WindowError> {
@@ -53,20 +56,26 @@ fn press(battle: &mut Battle, action: Action, scale: f32) {
     battle.stage.camera.set_scale(scale);
 }
 
-/// Lets the enemy come, and looks on once the lines have met.
+/// Marches the player's army at the enemy, and looks on once the lines have met.
 fn clash(battle: &mut Battle, scale: f32) {
     battle.send(Order::Ready);
-    let mut met = None;
+    let began = battle.view().tick();
+battle.skip(|view| view.tick() > began + 5);
+let view = battle.view();
+let command = Command::AttackMove(Goal::Point(view.sides()[1].start.at.centre()));
+let squads = view.own().map(|squad| squad.id()).collect();
+battle.send(Order::Command { squads, command, queue: false });
+let mut met = None;
     battle.skip(|view| {
-        if view.squads().filter(|squad| squad.is_engaged()).count() >= 5 {
+        if view.squads().filter(|squad| squad.is_engaged()).count() >= 4 {
             met.get_or_insert(view.tick());
         }
         view.tick() > met.unwrap_or(5000) + 50
     });
     let fighting = battle.view().own().find(|squad| squad.is_engaged()).map(|squad| squad.id());
-battle.select(fighting.into_iter().collect());
-battle.stage.camera.set_scale(scale);
-if let Some(at) = thick_of_it(battle.view()) {
+    battle.select(fighting.into_iter().collect());
+    battle.stage.camera.set_scale(scale);
+    if let Some(at) = thick_of_it(battle.view()) {
         battle.stage.camera.look_at(metres(at));
     }
 }

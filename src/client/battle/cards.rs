@@ -47,7 +47,13 @@ fn describe(ui: &mut Ui, view: View, squad: SquadView) {
     ui.colored_label(FAINT, &view.rules().soldiers[squad.kind()].about);
 }
 
-fn card(ui: &mut Ui, width: f32, squad: SquadView, selection: &Selection, keys: &Bindings) -> egui::Response {
+fn card(
+    ui: &mut Ui,
+    width: f32,
+    squad: SquadView,
+    selection: &Selection,
+    keys: &Bindings,
+) -> egui::Response {
     let selected = selection.has(squad.id());
     let fill = IRON.lerp_to_gamma(seat_colour(squad.id().seat), if selected { 0.45 } else { 0.12 });
     let response = plate(ui, vec2(width, HEIGHT), fill, selected);
@@ -55,7 +61,13 @@ fn card(ui: &mut Ui, width: f32, squad: SquadView, selection: &Selection, keys: 
     if !ui.is_rect_visible(rect) {
         return response;
     }
-    paint(painter, Picture::emblem(squad.role()), rect.center() - vec2(0.0, 5.0), width * 0.64, TEXT);
+    paint(
+        painter,
+        Picture::emblem(squad.role()),
+        rect.center() - vec2(0.0, 5.0),
+        width * 0.64,
+        TEXT,
+    );
     let count = rect.center_bottom() - vec2(0.0, 4.0);
     painter.text(count, Align2::CENTER_BOTTOM, squad.alive(), FontId::monospace(11.5), TEXT);
     let (share, colour) = health(squad);
@@ -87,8 +99,8 @@ pub fn show(ctx: &Context, view: View, selection: &mut Selection, keys: &Binding
     let mut squads: Vec<SquadView> = view.own().collect();
     squads.sort_by_key(|squad| (squad.kind(), squad.id()));
     let free = ctx.content_rect().width() - BESIDE;
-let width = (free / squads.len() as f32 - GAP).floor().clamp(WIDTHS.1, WIDTHS.0);
-let room = ((free / (width + GAP)) as usize).max(1);
+    let width = (free / squads.len() as f32 - GAP).floor().clamp(WIDTHS.1, WIDTHS.0);
+    let room = ((free / (width + GAP)) as usize).max(1);
     let rows: Vec<&[SquadView]> = squads.chunks(room).collect();
     let mut look = None;
     let mut row = |ui: &mut Ui, squads: &[SquadView]| {

@@ -38,7 +38,7 @@ pub fn commands(
         !selected.is_empty() && selected.iter().all(holds)
     };
     let mut row = |ui: &mut Ui, enabled: bool, belongs: fn(Action) -> bool| {
-let buttons = ui.horizontal(|ui| {
+        let buttons = ui.horizontal(|ui| {
             ui.add_enabled_ui(enabled && !selected.is_empty(), |ui| {
                 for listing in ACTIONS.iter().filter(|listing| belongs(listing.action)) {
                     let icon = listing.name().replace("-aggression", "");
@@ -47,23 +47,27 @@ let buttons = ui.horizontal(|ui| {
                     }
                 }
             });
-});
-buttons.response.rect
-};
-dock(ctx, "commands", Align2::RIGHT_BOTTOM, |ui| {
+        });
+        buttons.response.rect
+    };
+    dock(ctx, "commands", Align2::RIGHT_BOTTOM, |ui| {
         ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
         let fighting = matches!(view.phase(), Phase::Fighting { .. });
         row(ui, fighting, |action| matches!(action, Action::Aim(_) | Action::Hold | Action::Stop));
         row(ui, true, |action| matches!(action, Action::Form(_)));
         let last = row(ui, true, |action| matches!(action, Action::Temper(_)));
-let soldiers: u32 = selected.iter().map(|squad| u32::from(squad.alive())).sum();
-let summary = match selected[..] {
-[] => format!("Nothing selected\n{} selects all", keys.label(Action::SelectAll)),
-[squad] => format!("{}\n{soldiers} of {}", view.rules().soldiers[squad.kind()].title, squad.mustered()),
-_ => format!("{} squads\n{soldiers} soldiers", selected.len()),
-};
-let at = last.right_center() + vec2(10.0, 0.0);
-ui.painter().text(at, Align2::LEFT_CENTER, summary, FontId::proportional(13.5), FAINT);
+        let soldiers: u32 = selected.iter().map(|squad| u32::from(squad.alive())).sum();
+        let summary = match selected[..] {
+            [] => format!("Nothing selected\n{} selects all", keys.label(Action::SelectAll)),
+            [squad] => format!(
+                "{}\n{soldiers} of {}",
+                view.rules().soldiers[squad.kind()].title,
+                squad.mustered()
+            ),
+            _ => format!("{} squads\n{soldiers} soldiers", selected.len()),
+        };
+        let at = last.right_center() + vec2(10.0, 0.0);
+        ui.painter().text(at, Align2::LEFT_CENTER, summary, FontId::proportional(13.5), FAINT);
     });
 }
 

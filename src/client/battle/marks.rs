@@ -218,7 +218,7 @@ fn draw_tasks(painter: &Painter, field: Field, squad: SquadView, closely: bool) 
         way.push(to);
         for leg in way.windows(2) {
             painter.line_segment([leg[0], leg[1]], (3.5, Color32::from_black_alpha(45)));
-painter.line_segment([leg[0], leg[1]], (1.5, colour.gamma_multiply(0.85)));
+            painter.line_segment([leg[0], leg[1]], (1.5, colour.gamma_multiply(0.85)));
         }
         match facing.map(egui::Vec2::angled) {
             Some(ahead) => {
@@ -257,7 +257,8 @@ fn draw_banner(painter: &Painter, view: View, banner: &Banner, selected: bool, h
         painter,
         Picture::emblem(squad.role()),
         middle + vec2(0.0, 1.0),
-        17.0, legible_on(colour),
+        17.0,
+        legible_on(colour),
     );
     let (share, tint) = health(squad);
     let bar = Rect::from_center_size(middle - vec2(0.0, 10.0), vec2(20.0, 5.0));

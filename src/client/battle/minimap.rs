@@ -81,8 +81,8 @@ impl Minimap {
         let (_, fog) = self.fog.get_or_insert_with(|| (view.tick() / 10, fog(view)));
         dock(ctx, "minimap", Align2::LEFT_BOTTOM, |ui| {
             let size = chart.resolution_vec2();
-let size = (size * SIDE / size.max_elem()).max(vec2(SIDE, 40.0));
-let (response, painter) = ui.allocate_painter(size, Sense::CLICK | Sense::DRAG);
+            let size = (size * SIDE / size.max_elem()).max(vec2(SIDE, 40.0));
+            let (response, painter) = ui.allocate_painter(size, Sense::CLICK | Sense::DRAG);
             let rect = paint_chart(&painter, chart, response.rect);
             let scale = rect.size() / vec2(map.width() as f32, map.height() as f32);
             let place = |[x, y]: [f64; 2]| rect.min + vec2(x as f32, y as f32) * scale;

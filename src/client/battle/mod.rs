@@ -191,17 +191,17 @@ impl Battle {
         if in_front {
             self.marks.draw(ctx, self.game.field(&self.stage), &self.pointer, scene);
             if self.overlay {
-let field = self.game.field(&self.stage);
-overlay::show(ctx, field, &self.pointer.selection, scene, self.stage.cost);
-}
-self.panels(ctx, settings);
+                let field = self.game.field(&self.stage);
+                overlay::show(ctx, field, &self.pointer.selection, scene, self.stage.cost);
+            }
+            self.panels(ctx, settings);
         }
         exit
     }
 
     fn panels(&mut self, ctx: &Context, settings: &Settings) {
         let (keys, view) = (&settings.keys, self.game.view());
-        
+
         let mut actions: Vec<Action> = Vec::new();
         let mut orders = Vec::new();
         if view.phase() == Phase::Placement {

@@ -3,13 +3,13 @@
 use super::marks::field_painter;
 use super::pointer::Field;
 use super::selection::Selection;
+use crate::client::gfx::Scene;
 use crate::client::theme::{self, ALARM, FAINT, GOLD, GREEN, INK, TEXT};
 use crate::client::widgets::floating;
 use crate::math::Fx;
 use crate::sim::{Choice, Term, Valued, View};
-use crate::client::gfx::Scene;
-use std::time::Duration;
 use egui::{Align2, Color32, Context, FontId, RichText, Ui};
+use std::time::Duration;
 
 const ROUTE: Color32 = Color32::from_rgb(110, 235, 255);
 /// How many of the best targets, and of the best places, the table lists.
@@ -78,14 +78,18 @@ pub fn show(ctx: &Context, field: Field, selection: &Selection, scene: &Scene, c
     }
     let contents = |ui: &mut Ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-let frame = ctx.input(|input| input.unstable_dt) * 1000.0;
+        let frame = ctx.input(|input| input.unstable_dt) * 1000.0;
         ui.monospace(format!(
             "tick {}   frame {frame:.0} ms   {:.2} points a metre",
             view.tick(),
             camera.scale()
         ));
-        ui.monospace(format!("{} soldiers drawn in {:.2} ms", scene.standing.len(), cost.as_secs_f32() * 1000.0));
-let Some(squad) = squad.filter(|_| !choices.is_empty()) else {
+        ui.monospace(format!(
+            "{} soldiers drawn in {:.2} ms",
+            scene.standing.len(),
+            cost.as_secs_f32() * 1000.0
+        ));
+        let Some(squad) = squad.filter(|_| !choices.is_empty()) else {
             ui.colored_label(FAINT, "Select a squad with enemies near it, to see what it values");
             return;
         };

@@ -49,10 +49,10 @@ impl Fog {
         for row in span(y, self.hidden.len() / self.width) {
             for column in span(x, self.width) {
                 let hidden = &mut self.hidden[row * self.width + column];
-if *hidden > 0.0 {
-let far = egui::vec2(column as f32 - x, row as f32 - y).length_sq().sqrt();
-*hidden = hidden.min(((far - reach) / fringe + 1.0).max(0.0));
-}
+                if *hidden > 0.0 {
+                    let far = egui::vec2(column as f32 - x, row as f32 - y).length_sq().sqrt();
+                    *hidden = hidden.min(((far - reach) / fringe + 1.0).max(0.0));
+                }
             }
         }
     }

@@ -54,8 +54,8 @@ pub struct Tiles {
     baked: HashMap<Tile, Baked>,
     in_view: Vec<Tile>,
     frame: u64,
-/// When the last frame was drawn, and how long after the one before, in seconds.
-pace: (f64, f64),
+    /// When the last frame was drawn, and how long after the one before, in seconds.
+    pace: (f64, f64),
 }
 
 /// The tiles on the screen, from its middle outwards, at about one of their pixels to one of its.
@@ -131,7 +131,7 @@ impl Tiles {
             baked: HashMap::new(),
             in_view: Vec::new(),
             frame: 0,
-pace: (0.0, 0.0),
+            pace: (0.0, 0.0),
         })
     }
 
@@ -183,7 +183,13 @@ pace: (0.0, 0.0),
                 .get(tile)
                 .is_none_or(|baked| baked.stale && (patient || baked.made + REST < self.frame))
         };
-        let share = if patient { usize::MAX } else if self.pace.1 < BAKES.1 { BAKES.0 } else { 1 };
+        let share = if patient {
+            usize::MAX
+        } else if self.pace.1 < BAKES.1 {
+            BAKES.0
+        } else {
+            1
+        };
         let due: Vec<Tile> = tiles.iter().filter(due).take(share).copied().collect();
         for tile in due {
             self.bake_one(card, sprites, land, tile);
@@ -247,7 +253,7 @@ pace: (0.0, 0.0),
     /// Draws the tiles that [`Self::bake`] found in view.
     pub fn draw(&mut self, card: &mut Card, canvas: Canvas, land: &Land, fog: &Fog, time: f64) {
         self.pace = (time, time - self.pace.0);
-let (width, pixels) = fog.pixels();
+        let (width, pixels) = fog.pixels();
         card::replace(card, self.fog, width, &pixels);
         card.apply_pipeline(&self.screen);
         let size = [land.map.width(), land.map.height()];

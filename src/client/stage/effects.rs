@@ -4,7 +4,7 @@ use super::Moment;
 use crate::client::art::Picture;
 use crate::client::camera::Camera;
 use crate::client::gfx::{Scene, Sprite};
-use crate::math::Vec2;
+use crate::math::{Vec2, fx};
 use crate::sim::{Event, Missile};
 use egui::{Color32, vec2};
 
@@ -32,11 +32,18 @@ impl Effects {
     /// Takes in what has happened by a tick.
     pub(super) fn note(&mut self, events: &[Event], tick: u32) {
         self.bursts.retain(|burst| burst.tick + BURST > tick);
-        self.bursts.extend(events.iter().filter_map(|event| match *event {
+        let fresh = events.iter().filter_map(|event| match *event {
             Event::Impact { at, radius } => Some(Burst { at, radius: radius.to_num(), tick }),
             Event::CellBroken(cell) => Some(Burst { at: cell.centre(), radius: 2.0, tick }),
             _ => None,
-        }));
+});
+for burst in fresh {
+// A charge strikes again and again in one place, and its dust would hide the fight.
+let crowded = self.bursts.iter().rev().take(64).any(|old| old.at.within(burst.at, fx(2)));
+if burst.radius > 1.0 || !crowded {
+self.bursts.push(burst);
+}
+}
     }
 
     /// Adds the missiles and bursts to a scene.
@@ -53,8 +60,8 @@ impl Effects {
             let (middle, size) =
                 (camera.to_screen(burst.at), burst.radius.max(0.5) * camera.scale());
             let spread = 1.0 - (1.0 - age).powi(3);
-            let (clouds, thickness) = if burst.radius > 1.0 { (7, 0.5) } else { (2, 0.22) };
-for n in 0..clouds {
+            let (clouds, thickness) = if burst.radius > 1.0 { (7, 0.5) } else { (3, 0.3) };
+            for n in 0..clouds {
                 // The golden angle scatters them with no two alike.
                 let turn = (n + burst.tick % 16) as f32 * 2.4;
                 let way = egui::Vec2::angled(turn) * size * spread * (0.5 + n as f32 * 0.12);
@@ -101,8 +108,7 @@ fn fly(
             Sprite::new(stone, place(flown), 1.2 * scale * swell, STONE).turned(flown * 12.0),
         );
     } else {
-        let (length, heading) =
-            (scale.max(9.0), (place(flown + 0.01) - place(flown)).angle());
+        let (length, heading) = (scale.max(9.0), (place(flown + 0.01) - place(flown)).angle());
         scene.lying.push(
             Sprite::new(arrow, ground, length, Color32::BLACK)
                 .turned((to - from).angle())

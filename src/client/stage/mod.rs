@@ -55,8 +55,8 @@ pub struct Stage {
     /// The view.
     pub camera: Camera,
     /// The processor time that filling a scene has lately taken.
-pub cost: Duration,
-serial: u64,
+    pub cost: Duration,
+    serial: u64,
     troops: troops::Troops,
     effects: effects::Effects,
     /// How far the session's clock has been wound on ahead of the window's.
@@ -75,7 +75,7 @@ impl Stage {
             troops: troops::Troops::default(),
             effects: effects::Effects::default(),
             cost: Duration::ZERO,
-lead: Duration::ZERO,
+            lead: Duration::ZERO,
             now: Duration::ZERO,
         }
     }
@@ -112,7 +112,7 @@ lead: Duration::ZERO,
         scene: &mut Scene,
     ) {
         let began = cpu_time::ThreadTime::now();
-let (view, camera) = (view_of(session), self.camera);
+        let (view, camera) = (view_of(session), self.camera);
         let before = seen_by(session.previous(), session.seat());
         let moment = Moment { view, before, blend: session.blend(), seconds };
         scene.land = Some(Land {
@@ -126,17 +126,18 @@ let (view, camera) = (view_of(session), self.camera);
         }
         self.troops.draw(&moment, &camera, selected, scene);
         self.effects.draw(&moment, &camera, scene);
-scene.fog = view.sights().map_or_else(Fog::default, |sights| {
-let explored = |[x, y]: [f64; 2]| view.has_explored(Vec2::metres(x as i32, y as i32));
-let mut fog = Fog::over(&camera, explored);
-// A squad's own idea of its middle moves in steps, and its banner's glides.
-let glided: HashMap<_, _> = self.banners().iter().map(|b| (b.centre.wide(), b.middle)).collect();
-for Sight { at, radius } in sights {
-fog.clear(glided.get(&at.wide()).copied().unwrap_or(metres(at)), radius.to_num());
-}
-fog
-});
-self.cost = self.cost.mul_f32(0.9) + began.elapsed() / 10;
+        scene.fog = view.sights().map_or_else(Fog::default, |sights| {
+            let explored = |[x, y]: [f64; 2]| view.has_explored(Vec2::metres(x as i32, y as i32));
+            let mut fog = Fog::over(&camera, explored);
+            // A squad's own idea of its middle moves in steps, and its banner's glides.
+            let glided: HashMap<_, _> =
+                self.banners().iter().map(|b| (b.centre.wide(), b.middle)).collect();
+            for Sight { at, radius } in sights {
+                fog.clear(glided.get(&at.wide()).copied().unwrap_or(metres(at)), radius.to_num());
+            }
+            fog
+        });
+        self.cost = self.cost.mul_f32(0.9) + began.elapsed() / 10;
     }
 }
 

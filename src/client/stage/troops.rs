@@ -68,7 +68,7 @@ struct Look {
 pub(super) struct Troops {
     shown: Vec<Shown>,
     /// Each squad's middle, in metres.
-middles: BTreeMap<SquadId, [f64; 2]>,
+    middles: BTreeMap<SquadId, [f64; 2]>,
     frame: u16,
     /// The tick and the blend of the last frame.
     drawn: (u32, f32),
@@ -200,16 +200,16 @@ impl Brush<'_> {
 
 /// Nudges banners off each other, so that each can be read and clicked in a melee.
 fn part(banners: &mut [Banner]) {
-let (room, most) = ELBOW_ROOM;
-let pairs = if banners.len() > most { 0 } else { banners.len() };
-for (a, b) in (0..3).flat_map(|_| (0..pairs).flat_map(|a| (0..a).map(move |b| (a, b)))) {
-let apart = banners[a].rect.center() - banners[b].rect.center() + vec2(0.01, 0.0);
-if apart.length_sq() < room * room {
-let push = apart.normalized() * (room - apart.length()) * 0.4;
-banners[a].rect = banners[a].rect.translate(push);
-banners[b].rect = banners[b].rect.translate(-push);
-}
-}
+    let (room, most) = ELBOW_ROOM;
+    let pairs = if banners.len() > most { 0 } else { banners.len() };
+    for (a, b) in (0..3).flat_map(|_| (0..pairs).flat_map(|a| (0..a).map(move |b| (a, b)))) {
+        let apart = banners[a].rect.center() - banners[b].rect.center() + vec2(0.01, 0.0);
+        if apart.length_sq() < room * room {
+            let push = apart.normalized() * (room - apart.length()) * 0.4;
+            banners[a].rect = banners[a].rect.translate(push);
+            banners[b].rect = banners[b].rect.translate(-push);
+        }
+    }
 }
 
 impl Troops {
@@ -262,18 +262,17 @@ impl Troops {
             let drawn =
                 (scale > BANNERS_ONLY).then(|| self.draw_squad(&brush, squad, ringed, scene));
             let mut middle = drawn.unwrap_or(metres(squad.centre()));
-if let Some(was) = before.get(&squad.id()) {
+            if let Some(was) = before.get(&squad.id()) {
                 middle = [0, 1]
                     .map(|axis| middle[axis] + (was[axis] - middle[axis]) * f64::from(brush.left));
-                
             }
             self.middles.insert(squad.id(), middle);
             let lift = 12.0 * (scale / DOTS).min(1.0);
             let rect =
                 Rect::from_center_size(camera.project(middle) - vec2(0.0, lift), vec2(24.0, 29.0));
             self.banners.push(Banner { squad: squad.id(), rect, middle, centre: squad.centre() });
-}
-part(&mut self.banners);
+        }
+        part(&mut self.banners);
     }
 
     /// Draws a squad's living soldiers. Gives their middle, in metres.
@@ -309,7 +308,7 @@ part(&mut self.banners);
                 brush.left,
             ));
             sum += at - origin;
-            
+
             if dots {
                 let colour = if ringed { colour.lerp_to_gamma(GOLD, 0.5) } else { colour };
                 scene.standing.push(Sprite::new(brush.dot, at, look.girth.max(3.0) * 1.1, colour));
