@@ -170,7 +170,8 @@ void main() {
         || (kinds.y > GRASS && kinds.y <= CHASM && kinds.y != SWAMP);
     float share = 0.5 + 0.5 * smoothstep(0.0, grain.y + 0.02, kinds.z);
     // Soft kinds fray into each other, as grass does into bare earth.
-    if (!sharp) share = smoothstep(-0.5, 0.7, kinds.z + (fine.y * 1.1 + small.x * 0.5) * (1.0 - kinds.z));
+    float fray = (fine.y * 1.1 + small.x * 0.5) * (1.0 - kinds.z) * sign(kinds.x - kinds.y);
+    if (!sharp) share = smoothstep(-0.55, 0.55, kinds.z + fray);
     vec3 colour = mix(surface(kinds.y, 0.0, bumps, land, rock), surface(kinds.x, kinds.z, bumps, land, rock), share);
     float wet = mix(float(kinds.y == WATER), float(kinds.x == WATER), share);
     float high = mix(float(kinds.y == ROCK), float(kinds.x == ROCK), share);

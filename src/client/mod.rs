@@ -5,6 +5,7 @@ mod app;
 mod art;
 mod battle;
 mod camera;
+mod chart;
 mod gfx;
 mod input;
 mod keys;

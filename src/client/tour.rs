@@ -60,12 +60,12 @@ fn press(battle: &mut Battle, action: Action, scale: f32) {
 fn clash(battle: &mut Battle, scale: f32) {
     battle.send(Order::Ready);
     let began = battle.view().tick();
-battle.skip(|view| view.tick() > began + 5);
-let view = battle.view();
-let command = Command::AttackMove(Goal::Point(view.sides()[1].start.at.centre()));
-let squads = view.own().map(|squad| squad.id()).collect();
-battle.send(Order::Command { squads, command, queue: false });
-let mut met = None;
+    battle.skip(|view| view.tick() > began + 5);
+    let view = battle.view();
+    let command = Command::AttackMove(Goal::Point(view.sides()[1].start.at.centre()));
+    let squads = view.own().map(|squad| squad.id()).collect();
+    battle.send(Order::Command { squads, command, queue: false });
+    let mut met = None;
     battle.skip(|view| {
         if view.squads().filter(|squad| squad.is_engaged()).count() >= 4 {
             met.get_or_insert(view.tick());

@@ -3,10 +3,9 @@
 use super::art::Picture;
 use super::gfx::ATLAS;
 use super::keys::{Action, Bindings};
-use super::theme::{self, EDGE, FAINT, GOLD, INK, IRON, LAMP, TEXT};
-use crate::map::Sector;
+use super::theme::{self, FAINT, GOLD, INK, IRON, LAMP, TEXT};
 use egui::{Align2, Area, Color32, Context, FontId, Id, Painter, Pos2, Rect, Response, RichText};
-use egui::{Sense, StrokeKind, TextureHandle, Ui, Vec2, vec2};
+use egui::{Sense, StrokeKind, Ui, Vec2, vec2};
 
 /// Something that floats at a side or a corner of the window, so far in from it.
 pub fn floating(name: &str, side: Align2, inset: [f32; 2]) -> Area {
@@ -146,26 +145,4 @@ pub fn strip(ui: &mut Ui, text: &str, colour: Color32) {
     let frame = egui::Frame::new().fill(INK.gamma_multiply(0.85)).corner_radius(5);
     let label = egui::Label::new(RichText::new(text).color(colour)).extend();
     frame.inner_margin(vec2(10.0, 4.0)).show(ui, |ui| ui.add(label));
-}
-
-/// A picture of a whole sector, with no starts marked.
-pub fn chart(ctx: &Context, sector: Sector) -> TextureHandle {
-    let (width, height, pixels) = Sector { starts: Vec::new(), ..sector }.picture(320);
-    let image =
-        egui::ColorImage::from_rgba_unmultiplied([width as usize, height as usize], &pixels);
-    ctx.load_texture("chart", image, egui::TextureOptions::LINEAR)
-}
-
-/// Paints a chart as large as fits in a frame, and gives the part that it fills.
-pub fn paint_chart(painter: &Painter, chart: &TextureHandle, frame: Rect) -> Rect {
-    let size = chart.resolution_vec2();
-    let rect = Rect::from_center_size(frame.center(), size * (frame.size() / size).min_elem());
-    painter.rect(frame, 2, INK, (1.0, EDGE), StrokeKind::Outside);
-    painter.image(
-        chart.id(),
-        rect,
-        Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0)),
-        Color32::WHITE,
-    );
-    rect
 }

@@ -118,16 +118,17 @@ mod tests {
     fn every_sprite_rasterises_inside_its_square_and_the_atlas_has_room() {
         let pictures = pictures();
         assert!(pictures.len() <= ACROSS * ACROSS);
+        let mut cut_off = Vec::new();
         for (place, picture) in pictures.iter().enumerate() {
             let inked = picture.pixels().iter().filter(|pixel| pixel.alpha() > 0).count();
             assert!(inked > 500, "picture {place} is empty");
             let last = SIDE as u32 - 1;
             let mut rim = (0..=last).flat_map(|n| [(n, 0), (0, n), (n, last), (last, n)]);
-            assert!(
-                rim.all(|(x, y)| picture.pixel(x, y).unwrap().alpha() == 0),
-                "picture {place} is cut off"
+            cut_off.extend(
+                rim.any(|(x, y)| picture.pixel(x, y).unwrap().alpha() > 0).then_some(place),
             );
         }
+        assert_eq!(cut_off, [0; 0]);
     }
 
     #[test]

@@ -13,9 +13,9 @@ const SEATS: [(&str, u32); 8] = [
     ("Yellow", 0xffe030),
     ("White", 0xf4f4f4),
     ("Violet", 0x5028b0),
-    ("Teal", 0x40d0c0),
+    ("Teal", 0x50dcc4),
     ("Wine", 0x801838),
-    ("Rose", 0xc070a0),
+    ("Rose", 0xc86898),
 ];
 
 const fn rgb(hex: u32) -> Color32 {

@@ -3,7 +3,7 @@
 use super::controls::is_on_field;
 use super::pointer::{Field, Pointer, Target};
 use crate::client::art::{Picture, seat_colour, seat_name};
-use crate::client::gfx::{Scene, Sprite};
+use crate::client::gfx::{ATLAS, Scene, Sprite};
 use crate::client::keys::Aim;
 use crate::client::stage::{Banner, radians};
 use crate::client::theme::{ALARM, GOLD, GREEN, INK, TEXT};
@@ -236,7 +236,7 @@ fn draw_tasks(painter: &Painter, field: Field, squad: SquadView, closely: bool) 
 }
 
 /// The colour that reads best on another.
-pub fn legible_on(colour: Color32) -> Color32 {
+fn legible_on(colour: Color32) -> Color32 {
     if colour.intensity() > 0.6 { INK } else { Color32::WHITE }
 }
 
@@ -250,21 +250,23 @@ fn draw_banner(painter: &Painter, view: View, banner: &Banner, selected: bool, h
         (false, true) => (35.0, Color32::WHITE),
         (false, false) => (32.0, INK),
     };
-    paint(painter, cloth, middle + vec2(1.0, 1.5), rim + 3.0, Color32::from_black_alpha(130));
-    paint(painter, cloth, middle, rim, outline);
-    paint(painter, cloth, middle, 28.0, colour);
-    paint(
-        painter,
-        Picture::emblem(squad.role()),
-        middle + vec2(0.0, 1.0),
-        17.0,
-        legible_on(colour),
-    );
+    let size = banner.rect.width() / 24.0;
+    let layers = [
+        (cloth, vec2(1.0, 1.5), rim + 3.0, Color32::from_black_alpha(130)),
+        (cloth, vec2(0.0, 0.0), rim, outline),
+        (cloth, vec2(0.0, 0.0), 28.0, colour),
+        (Picture::emblem(squad.role()), vec2(0.0, 1.0), 17.0, legible_on(colour)),
+    ];
+    for (picture, offset, side, tint) in layers {
+        paint(painter, picture, middle + offset * size, side * size, tint);
+    }
     let (share, tint) = health(squad);
-    let bar = Rect::from_center_size(middle - vec2(0.0, 10.0), vec2(20.0, 5.0));
-    let filled = bar.shrink(1.0).with_max_x(bar.min.x + 1.0 + 18.0 * share.min(1.0));
+    let bar = Rect::from_center_size(middle - vec2(0.0, 10.0) * size, vec2(20.0, 5.0) * size);
+    let well = bar.shrink(size);
     let solid = Rect::from_center_size(block.uv().center(), egui::Vec2::ZERO);
-    for (rect, tint) in [(bar, INK), (filled, tint)] {
-        painter.image(crate::client::gfx::ATLAS, rect, solid, tint);
+    for (rect, tint) in
+        [(bar, INK), (well.with_max_x(well.min.x + well.width() * share.min(1.0)), tint)]
+    {
+        painter.image(ATLAS, rect, solid, tint);
     }
 }

@@ -1,20 +1,19 @@
-//! The whole sector in a corner of the window.
+//! The sector in a corner of the window; of a very wide one, the part round the camera.
 
 use super::alerts::Alerts;
 use super::pointer::{Field, Pointer, Target};
 use crate::client::art::seat_colour;
-use crate::client::camera::metres;
+use crate::client::chart::{Chart, roughly, whole};
 use crate::client::theme::{GOLD, INK, TEXT};
-use crate::client::widgets::{chart, dock, paint_chart};
-use crate::map::Sector;
+use crate::client::widgets::dock;
 use crate::math::Vec2;
-use crate::sim::{Goal, View};
-use egui::{
-    Align2, Color32, Context, Mesh, PointerButton, Pos2, Rect, Sense, StrokeKind, TextureHandle,
-    vec2,
-};
+use crate::sim::{Goal, Seat, View};
+use egui::{Align2, Color32, Context, Mesh, Pos2, Rect, Sense, StrokeKind, vec2};
 
+/// Its longer side, in points.
 const SIDE: f32 = 176.0;
+/// The most ground that it shows each way, in metres.
+const REACH: f32 = 1536.0;
 /// Cells along each side of its fog.
 const FOG: u32 = 32;
 
@@ -26,32 +25,34 @@ pub enum Click<'a> {
     Order(Target<'a>),
 }
 
-/// The picture of the sector, once it has been made.
+/// The pictures that are kept between frames.
 #[derive(Default)]
 pub struct Minimap {
-    chart: Option<TextureHandle>,
-    /// The fog over it, from 0 to 1 each way, and the ticks, in tens, at which it was made.
+    chart: Option<Chart>,
+    /// The fog over it, in metres, and the tick, in tens, at which that was made.
     fog: Option<(u32, Mesh)>,
 }
 
-fn fog(view: View) -> Mesh {
-    let (mut mesh, map) = (Mesh::default(), view.map());
+fn on_map(at: Pos2) -> Vec2 {
+    Vec2::metres(at.x as i32, at.y as i32)
+}
+
+/// The part of a map to show round a point. It moves in long steps, since each needs a new chart.
+fn area_round(at: Pos2, map: Rect) -> Rect {
+    let (size, step) = (map.size().min(egui::Vec2::splat(REACH)), REACH / 3.0);
+    let corner = ((at - size / 2.0) / step).round() * step;
+    Rect::from_min_size(corner.clamp(Pos2::ZERO, map.max - size), size)
+}
+
+fn fog(view: View, area: Rect) -> Mesh {
+    let mut mesh = Mesh::default();
     let sights: Option<Vec<_>> = view.sights().map(Iterator::collect);
     for (y, x) in (0..=FOG).flat_map(|y| (0..=FOG).map(move |x| (y, x))) {
-        let at =
-            Vec2::metres(map.width() * x as i32 / FOG as i32, map.height() * y as i32 / FOG as i32);
+        let corner = area.lerp_inside(vec2(x as f32, y as f32) / FOG as f32);
+        let at = on_map(corner);
         let seen = sights.as_ref().is_none_or(|all| all.iter().any(|s| s.at.within(at, s.radius)));
-        let darkness = if seen {
-            0
-        } else if view.has_explored(at) {
-            80
-        } else {
-            125
-        };
-        mesh.colored_vertex(
-            Pos2::new(x as f32, y as f32) / FOG as f32,
-            Color32::from_black_alpha(darkness),
-        );
+        let darkness = if seen { 0 } else { 110 - 45 * u8::from(view.has_explored(at)) };
+        mesh.colored_vertex(corner, Color32::from_black_alpha(darkness));
         if x < FOG && y < FOG {
             let (here, below) = (y * (FOG + 1) + x, (y + 1) * (FOG + 1) + x);
             mesh.indices.extend([here, here + 1, below, here + 1, below, below + 1]);
@@ -69,60 +70,77 @@ impl Minimap {
         pointer: &Pointer,
         alerts: &Alerts,
     ) -> Option<Click<'a>> {
-        let (view, map) = (field.view, field.view.map());
-        let sector = || Sector {
-            name: String::new(),
-            region: view.region(),
-            map: map.clone(),
-            starts: Vec::new(),
-        };
-        let chart = self.chart.get_or_insert_with(|| chart(ctx, sector()));
+        let (view, map, screen) = (field.view, field.view.map(), field.camera.screen());
+        let shown =
+            Rect::from_points(&[screen.min, screen.max].map(|at| roughly(field.camera.to_map(at))));
+        let area = area_round(shown.center(), whole(map));
+        // The ground must not move under a drag, or be drawn anew all through a zoom from far out.
+        let settled = shown.width() < 2.0 * REACH && !ctx.input(|input| input.pointer.any_down());
+        if self.chart.take_if(|chart| settled && chart.area != area).is_some() {
+            self.fog = None;
+        }
+        let chart = self.chart.get_or_insert_with(|| Chart::new(ctx, map, view.region(), area));
         self.fog.take_if(|(made, _)| *made != view.tick() / 10);
-        let (_, fog) = self.fog.get_or_insert_with(|| (view.tick() / 10, fog(view)));
+        let (_, fog) = self.fog.get_or_insert_with(|| (view.tick() / 10, fog(view, chart.area)));
         dock(ctx, "minimap", Align2::LEFT_BOTTOM, |ui| {
-            let size = chart.resolution_vec2();
-            let size = (size * SIDE / size.max_elem()).max(vec2(SIDE, 40.0));
+            let size =
+                (chart.area.size() * SIDE / chart.area.size().max_elem()).max(vec2(SIDE, 40.0));
             let (response, painter) = ui.allocate_painter(size, Sense::CLICK | Sense::DRAG);
-            let rect = paint_chart(&painter, chart, response.rect);
-            let scale = rect.size() / vec2(map.width() as f32, map.height() as f32);
-            let place = |[x, y]: [f64; 2]| rect.min + vec2(x as f32, y as f32) * scale;
+            let to_screen = chart.paint(&painter, response.rect);
+            // What lies beyond the chart shows on its edge.
+            let place = |at: Vec2| to_screen.transform_pos_clamped(roughly(at));
             let mut fog = fog.clone();
-            fog.vertices
-                .iter_mut()
-                .for_each(|vertex| vertex.pos = rect.lerp_inside(vertex.pos.to_vec2()));
+            fog.vertices.iter_mut().for_each(|vertex| vertex.pos = to_screen * vertex.pos);
             painter.add(fog);
 
-            // Everyone knows where the others began, and on a wide sector that is the only lead.
+            // Everyone knows where the others began, and under fog that is the only lead.
             for (side, seat) in view.sides().iter().zip(0..) {
-                let colour = seat_colour(crate::sim::Seat(seat)).gamma_multiply(0.8);
-                painter.circle_stroke(place(metres(side.start.at.centre())), 6.0, (1.5, colour));
+                let colour = seat_colour(Seat(seat)).gamma_multiply(0.8);
+                painter.circle_stroke(place(side.start.at.centre()), 6.0, (1.5, colour));
             }
             for squad in view.squads() {
                 let rim = if pointer.selection.has(squad.id()) { GOLD } else { INK };
-                let dot =
-                    Rect::from_center_size(place(metres(squad.centre())), egui::Vec2::splat(3.5));
+                let dot = Rect::from_center_size(place(squad.centre()), egui::Vec2::splat(3.5));
                 painter.rect(dot, 0, seat_colour(squad.id().seat), (0.8, rim), StrokeKind::Outside);
             }
             for (alert, opacity) in alerts.shown(ctx.time()) {
-                let ripple = ((ctx.time() - alert.time).fract()) as f32;
+                let Some(at) = alert.at else { continue };
+                let ripple = (ctx.time() - alert.time).fract() as f32;
                 let stroke = (1.5, alert.colour.gamma_multiply(opacity * (1.0 - ripple)));
-                alert.at.map(|at| {
-                    painter.circle_stroke(place(metres(at)), 3.0 + ripple * 14.0, stroke)
-                });
+                painter.circle_stroke(place(at), 3.0 + ripple * 14.0, stroke);
             }
-            let shown = Rect::from_points(&field.camera.shown().map(place));
-            painter.rect_stroke(shown.expand(1.0), 1, (1.0, TEXT), StrokeKind::Inside);
+            painter.rect_stroke(
+                to_screen.transform_rect(shown).expand(1.0),
+                1,
+                (1.0, TEXT),
+                StrokeKind::Inside,
+            );
 
-            let at = response.interact_pointer_pos()?;
-            let ground = (rect.clamp(at) - rect.min) / scale;
-            let ground = map.clamp(Vec2::metres(ground.x as i32, ground.y as i32));
-            let aimed = pointer.aim.is_some();
+            let ground =
+                to_screen.inverse().transform_pos_clamped(response.interact_pointer_pos()?);
+            let (ground, aimed) = (map.clamp(on_map(ground)), pointer.aim.is_some());
             if response.secondary_clicked() || (aimed && response.clicked()) {
                 return Some(Click::Order(Target { goal: Goal::Point(ground), squad: None }));
             }
-            let held = response.clicked()
-                || ui.input(|input| input.pointer.button_down(PointerButton::Primary));
+            let held = response.clicked() || ui.input(|input| input.pointer.primary_down());
             (held && !aimed).then_some(Click::Look(ground))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use egui::pos2;
+
+    #[test]
+    fn it_shows_all_of_a_small_map_and_the_ground_round_the_camera_on_a_wide_one() {
+        let [small, wide] =
+            [400.0, 65_535.0].map(|side| Rect::from_min_max(Pos2::ZERO, pos2(side, side)));
+        assert_eq!(area_round(pos2(390.0, 5.0), small), small);
+        for at in [pos2(0.0, 65_535.0), pos2(30_123.0, 777.0)] {
+            let area = area_round(at, wide);
+            assert!(area.contains(at) && wide.contains_rect(area) && area.width() == REACH);
+        }
     }
 }

@@ -4,9 +4,10 @@ use super::{Next, fresh_seed, network};
 use crate::ai::Level;
 use crate::client::art::{Picture, seat_colour, seat_name};
 use crate::client::battle::Battle;
+use crate::client::chart::{Chart, roughly, whole};
 use crate::client::keys::Bindings;
 use crate::client::theme::{ALARM, FAINT, INK};
-use crate::client::widgets::{back, chart, dialog, forward, icon, paint, paint_chart};
+use crate::client::widgets::{back, dialog, forward, icon, paint};
 use crate::codec::Shared;
 use crate::codec::text::{self, FileError};
 use crate::map::{SIDE_LIMIT, SMALLEST_SECTOR, Sector, USUAL_SECTOR};
@@ -14,7 +15,7 @@ use crate::netplay::DEFAULT_LISTEN;
 use crate::rules::{Rulebook, SEAT_LIMIT, Team};
 use crate::setup::{Plan, Player};
 use crate::sim::Seat;
-use egui::{ComboBox, Context, DragValue, Sense, Slider, TextEdit, TextureHandle, Ui, vec2};
+use egui::{ComboBox, Context, DragValue, Sense, Slider, TextEdit, Ui};
 use std::error::Error;
 
 /// The side of the map's picture, in points.
@@ -41,7 +42,7 @@ struct Ground {
     seats: u8,
 }
 
-type Loaded = Result<(Sector, Shared<Rulebook>, TextureHandle), FileError>;
+type Loaded = Result<(Sector, Shared<Rulebook>, Chart), FileError>;
 
 /// The options as they stand.
 pub struct Custom {
@@ -95,7 +96,8 @@ impl Ground {
             }
             Source::File => Sector::open(self.file.trim(), None, self.seats, &rules),
         }?;
-        Ok((sector.clone(), rules, chart(ctx, sector)))
+        let chart = Chart::new(ctx, &sector.map, sector.region, whole(&sector.map));
+        Ok((sector, rules, chart))
     }
 
     fn edit(&mut self, ui: &mut Ui) {
@@ -169,12 +171,9 @@ impl Custom {
             ui.label("");
             return;
         };
-        let (rect, map) = (paint_chart(ui.painter(), chart, frame), &sector.map);
+        let (to_screen, map) = (chart.paint(ui.painter(), frame), &sector.map);
         for (start, seat) in sector.starts.iter().zip(0..) {
-            let at = rect.lerp_inside(vec2(
-                start.at.x as f32 / map.width() as f32,
-                start.at.y as f32 / map.height() as f32,
-            ));
+            let at = to_screen * roughly(start.at.centre());
             let colour = if seat < self.ground.seats {
                 seat_colour(Seat(seat))
             } else {

@@ -36,14 +36,15 @@ impl Effects {
             Event::Impact { at, radius } => Some(Burst { at, radius: radius.to_num(), tick }),
             Event::CellBroken(cell) => Some(Burst { at: cell.centre(), radius: 2.0, tick }),
             _ => None,
-});
-for burst in fresh {
-// A charge strikes again and again in one place, and its dust would hide the fight.
-let crowded = self.bursts.iter().rev().take(64).any(|old| old.at.within(burst.at, fx(2)));
-if burst.radius > 1.0 || !crowded {
-self.bursts.push(burst);
-}
-}
+        });
+        for burst in fresh {
+            // A charge strikes again and again in one place, and its dust would hide the fight.
+            let crowded =
+                self.bursts.iter().rev().take(64).any(|old| old.at.within(burst.at, fx(2)));
+            if burst.radius > 1.0 || !crowded {
+                self.bursts.push(burst);
+            }
+        }
     }
 
     /// Adds the missiles and bursts to a scene.

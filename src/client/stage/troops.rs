@@ -198,10 +198,16 @@ impl Brush<'_> {
     }
 }
 
-/// Nudges banners off each other, so that each can be read and clicked in a melee.
+/// Nudges banners off each other, so that each can be read and clicked in a melee. In a
+/// great host there is no room for that, and they shrink instead.
 fn part(banners: &mut [Banner]) {
-    let (room, most) = ELBOW_ROOM;
-    let pairs = if banners.len() > most { 0 } else { banners.len() };
+    let ((room, most), pairs) = (ELBOW_ROOM, banners.len());
+    if pairs > most {
+        let size = (most as f32 / pairs as f32).sqrt().max(0.5);
+        return banners
+            .iter_mut()
+            .for_each(|banner| banner.rect = banner.rect.scale_from_center(size));
+    }
     for (a, b) in (0..3).flat_map(|_| (0..pairs).flat_map(|a| (0..a).map(move |b| (a, b)))) {
         let apart = banners[a].rect.center() - banners[b].rect.center() + vec2(0.01, 0.0);
         if apart.length_sq() < room * room {
