@@ -8,7 +8,7 @@ use crate::client::theme::{FAINT, GOLD, TEXT};
 use crate::client::widgets::{action_button, button, dock, floating, gauge, strip};
 use crate::driver::Session;
 use crate::math::Vec2;
-use crate::rules::NORMAL_SPEED;
+use crate::rules::{NORMAL_SPEED, SEAT_LIMIT};
 use crate::sim::{Phase, Seat, Task, View};
 use egui::{Align2, Context, FontId, RichText, Sense, Ui, vec2};
 
@@ -103,7 +103,11 @@ pub fn news(
 ) -> Option<Vec2> {
     let paused =
         format!("Paused. Orders can still be given; {} plays on", keys.label(Action::Pause));
-    let notices = session.notice().into_iter().chain((session.speed() == 0).then_some(paused));
+    // The network knows players by their seats, and the window by their colours.
+    let coloured =
+        |text: String, seat| text.replace(&format!("Seat {seat}"), seat_name(Seat(seat)));
+    let notice = session.notice().map(|text| (0..SEAT_LIMIT).fold(text, coloured));
+    let notices = notice.into_iter().chain((session.speed() == 0).then_some(paused));
     for (row, notice) in notices.enumerate() {
         let area =
             floating(&format!("notice {row}"), Align2::CENTER_TOP, [0.0, 72.0 + 32.0 * row as f32]);

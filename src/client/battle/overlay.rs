@@ -14,6 +14,8 @@ use std::time::Duration;
 const ROUTE: Color32 = Color32::from_rgb(110, 235, 255);
 /// How many of the best targets, and of the best places, the table lists.
 const LISTED: usize = 4;
+/// With more squads than this on the screen, only the selected ones are traced.
+const CROWD: usize = 80;
 
 fn signed(value: Fx) -> RichText {
     let colour = if value < 0 { ALARM } else { GREEN };
@@ -54,7 +56,10 @@ fn table(ui: &mut Ui, view: View, choices: &[(usize, &Valued)]) {
 /// Shows the overlay, over a scene that took so much processor time to fill.
 pub fn show(ctx: &Context, field: Field, selection: &Selection, scene: &Scene, cost: Duration) {
     let (painter, view, camera) = (field_painter(ctx), field.view, field.camera);
-    for squad in field.banners.iter().filter_map(|banner| view.squad(banner.squad)) {
+    // In a great host, everyone's routes at once would hide the field.
+    let few = field.banners.len() <= CROWD;
+    let traced = field.banners.iter().filter(|banner| few || selection.has(banner.squad));
+    for squad in traced.filter_map(|banner| view.squad(banner.squad)) {
         let route: Vec<_> = [squad.front().at]
             .into_iter()
             .chain(squad.route())

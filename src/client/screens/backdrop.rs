@@ -12,9 +12,9 @@ use egui::{Context, vec2};
 
 /// Ticks a second: slower than play, to be watched.
 const SPEED: u32 = 14;
-/// Ticks that are skipped at most while the armies close, and that are watched at most.
+/// Ticks that are skipped at most while the armies close, and of a lull that ends the show.
 const APPROACH: u32 = 3000;
-const WATCHED: u32 = 1500;
+const LULL: u32 = 150;
 
 /// A battle with a camera that follows the fighting.
 pub struct Backdrop {
@@ -22,6 +22,7 @@ pub struct Backdrop {
     stage: Stage,
     /// How many came before it.
     round: u64,
+    /// The tick at which it gives way to another, unless there is more fighting.
     until: u32,
     focus: Option<Vec2>,
 }
@@ -29,16 +30,16 @@ pub struct Backdrop {
 impl Backdrop {
     /// A battle at the moment when the armies meet.
     pub fn new(round: u64) -> Self {
-        let players = vec![Player::Computer(Level::Normal), Player::Computer(Level::Hard)];
+        let players = vec![Player::Computer(Level::Rush); 2];
         let plan = Plan { players, budget: 2 * Plan::BUDGET, ..quick_plan(round) };
         let mut solo = Solo::new(&plan).expect("the usual battle can be set up");
         let mut stage = Stage::new(&solo);
         stage.skip(&mut solo, |view| {
-            view.tick() > APPROACH || view.squads().filter(|s| s.is_engaged()).count() > 7
+            view.tick() > APPROACH || view.squads().filter(|s| s.is_engaged()).count() > 5
         });
         solo.set_speed(SPEED);
-        stage.camera.set_scale(15.0);
-        Self { until: solo.world().tick() + WATCHED, solo, stage, round, focus: None }
+        stage.camera.set_scale(13.0);
+        Self { until: solo.world().tick() + LULL, solo, stage, round, focus: None }
     }
 
     /// Plays and draws a frame.
@@ -51,7 +52,9 @@ impl Backdrop {
         self.stage.play(&mut self.solo, ctx.time());
         let (camera, first) = (&mut self.stage.camera, self.focus.is_none());
         camera.advance(screen, seconds);
-        self.focus = thick_of_it(view_of(&self.solo)).or(self.focus);
+        if let Some(fighting) = thick_of_it(view_of(&self.solo)) {
+            (self.focus, self.until) = (Some(fighting), self.solo.world().tick() + LULL);
+        }
         if let Some(focus) = self.focus {
             // The fighting belongs in the middle of what the menu leaves free.
             let off = camera.project(metres(focus)) - screen.center() - vec2(190.0, 0.0);

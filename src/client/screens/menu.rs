@@ -110,7 +110,8 @@ pub fn show(ctx: &Context, keys: &Bindings) -> Option<Next> {
             let battle = Battle::solo(Box::new(quick_plan(fresh_seed())));
             next = Some(Next::Battle(Box::new(battle.expect("the usual battle can be set up"))));
         }
-        let screens: [(&str, fn() -> Screen); _] = [
+        type Opener = fn() -> Screen;
+        let screens: [(&str, Opener); _] = [
             ("Custom battle", || Screen::Custom(Custom::new())),
             ("Host a battle", || Screen::Custom(Custom::hosted())),
             ("Join a battle", || Screen::Join(Join::default())),

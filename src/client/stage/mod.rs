@@ -137,7 +137,7 @@ impl Stage {
             }
             fog
         });
-        self.cost = self.cost.mul_f32(0.9) + began.elapsed() / 10;
+        self.cost = self.cost.mul_f32(0.75) + began.elapsed() / 4;
     }
 }
 
