@@ -102,8 +102,8 @@ vec3 surface(float kind, float inside, vec4 bumps, vec4 land, vec3 rock) {
     }
     if (kind == CHASM) return tone(CHASM, smoothstep(0.95, 0.4, land.a + bumps.z * 0.25));
     if (kind == SWAMP) {
-        float pool = smoothstep(0.04, 0.1, (bumps.z + bumps.y * 0.5) * inside);
-        return mix(tone(SWAMP, light), tone(WATER, 0.5) * 0.45 + tone(SWAMP, 0.0) * 0.5, pool);
+        float pool = smoothstep(-0.02, 0.14, bumps.z + bumps.y * 0.3 + bumps.w * 0.25 - (1.0 - inside) * 0.3);
+        return mix(tone(SWAMP, light), tone(WATER, 0.9 - bumps.z) * 0.6 + tone(SWAMP, 0.0) * 0.4, pool);
     }
     if (kind == DESERT) light += sin((bumps.x * 2.0 + bumps.y * 0.6) * 50.0) * 0.09;
     if (kind == ROAD) light = 0.2 + inside * 0.45 + bumps.y * 0.3 + bumps.z * 0.3 + bumps.w * 0.45;

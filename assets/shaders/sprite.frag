@@ -2,6 +2,7 @@
 // Whatever is magenta in the art takes the tint, keeping its light and shade.
 precision highp float;
 uniform sampler2D atlas;
+uniform float wash; // how far the whole picture takes the tint
 varying vec2 uv;
 varying vec4 colour;
 varying float lit;
@@ -10,5 +11,5 @@ void main() {
     vec4 art = texture2D(atlas, uv, -0.4);
     float key = max(min(art.r, art.b) - art.g, 0.0);
     vec3 dyed = art.rgb + key * (colour.rgb - vec3(1.0, 0.0, 1.0));
-    gl_FragColor = vec4(dyed * lit, art.a) * colour.a;
+    gl_FragColor = vec4(mix(dyed, colour.rgb * art.a, wash) * lit, art.a) * colour.a;
 }

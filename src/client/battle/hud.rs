@@ -9,7 +9,7 @@ use crate::client::widgets::{action_button, button, dock, floating, gauge, strip
 use crate::driver::Session;
 use crate::math::Vec2;
 use crate::rules::{NORMAL_SPEED, SEAT_LIMIT};
-use crate::sim::{Phase, Seat, Task, View};
+use crate::sim::{Phase, Seat, Side, Task, View};
 use egui::{Align2, Context, FontId, RichText, Sense, Ui, vec2};
 
 /// Ticks of fighting as minutes and seconds at normal speed.
@@ -152,11 +152,16 @@ pub struct Strengths {
 impl Strengths {
     fn count(&mut self, view: View) {
         // An enemy is taken to have spent its whole budget, and to have lost only those seen to fall.
-        self.worth = view.sides().iter().map(|side| (side.budget, side.budget)).collect();
-        if let Some(seat) = view.seat() {
-            let spent = self.worth[usize::from(seat.0)].1 - view.budget_left();
-            self.worth[usize::from(seat.0)] = (spent, spent);
-        }
+        let ours = view.seat().map(|seat| view.sides()[usize::from(seat.0)].team);
+        let whole = |(side, seat): (&Side, u8)| {
+            let known = view.squads_and_fallen().filter(|squad| squad.id().seat == Seat(seat));
+            if ours.is_none_or(|ours| ours == side.team) {
+                known.map(|squad| squad.cost()).sum()
+            } else {
+                side.budget
+            }
+        };
+        self.worth = view.sides().iter().zip(0..).map(whole).map(|whole| (whole, whole)).collect();
         for (seat, soldier) in view.dead() {
             let (left, _) = &mut self.worth[usize::from(seat.0)];
             *left = left.saturating_sub(view.rules().soldiers[soldier.kind].cost.into());

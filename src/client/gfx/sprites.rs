@@ -65,7 +65,11 @@ impl Sprites {
                 ("picture", VertexFormat::Float1, 1),
                 ("tint", VertexFormat::Byte4, 1),
             ],
-            uniforms: &[("canvas", UniformType::Float2), ("shadow", UniformType::Float3)],
+            uniforms: &[
+                ("canvas", UniformType::Float2),
+                ("shadow", UniformType::Float3),
+                ("wash", UniformType::Float1),
+            ],
             images: &["atlas"],
             blends: true,
         };
@@ -81,9 +85,18 @@ impl Sprites {
         let buffers = [self.quad.corners, self.instances.fill(card, sprites)];
         card.apply_pipeline(&self.pipeline);
         card.apply_bindings_from_slice(&buffers, self.quad.triangles, &[self.atlas]);
+        // What casts so short a shadow is tiny, and its outline would drown its colour.
+        let wash = if shadow > 0.0 { (0.85 - shadow * 0.3).clamp(0.0, 0.6) } else { 0.0 };
         let shadows = (shadow > 0.7).then_some([shadow * 0.6, shadow * 0.8, 0.34]);
         for [x, y, darkness] in shadows.into_iter().chain([[0.0; 3]]) {
-            card.apply_uniforms(UniformsSource::table(&[canvas.0[0], canvas.0[1], x, y, darkness]));
+            card.apply_uniforms(UniformsSource::table(&[
+                canvas.0[0],
+                canvas.0[1],
+                x,
+                y,
+                darkness,
+                wash,
+            ]));
             card.draw(0, 6, sprites.len() as i32);
         }
     }
