@@ -247,8 +247,8 @@ fn draw_banner(painter: &Painter, view: View, banner: &Banner, selected: bool, h
     let [cloth, block] = ["banner", "block"].map(Picture::named);
     let (rim, outline) = match (selected, hovered) {
         (true, _) => (38.0, GOLD),
-        (false, true) => (35.0, Color32::WHITE),
-        (false, false) => (32.0, INK),
+        (false, true) => (36.0, Color32::WHITE),
+        (false, false) => (33.0, INK),
     };
     let size = banner.rect.width() / 24.0;
     let layers = [

@@ -109,13 +109,20 @@ impl<'map> Survey<'map> {
         CellPos::new(x + offset(sample % self.width), y + offset(sample / self.width))
     }
 
-    /// How many samples in a row, up to 8 each way, are of the same kind as this one.
-    fn run(&self, sample: usize, stride: usize) -> usize {
-        let same = |n: Option<usize>| {
-            n.and_then(|n| self.cells.get(n)).is_some_and(|c| c.kind == self.cells[sample].kind)
-        };
-        (1..=8).take_while(|n| same(Some(sample + n * stride))).count()
-            + (1..=8).take_while(|n| same(sample.checked_sub(n * stride))).count()
+    /// How many cells in a row, up to 40 each way, are of the same kind as a sample. It asks the
+    /// map, so that all the tiles under a long bridge agree.
+    fn span(&self, sample: usize, dx: i32, dy: i32) -> usize {
+        let (from, kind) = (self.position(sample), self.cells[sample].kind);
+        let same =
+            |n: &i32| self.map.sample(from.offset(n * dx, n * dy)).is_some_and(|(k, _)| k == kind);
+        (1..=40).take_while(same).count() + (-40..0).rev().take_while(same).count()
+    }
+
+    /// Whether there is another kind two samples away from one, in any of four directions.
+    fn is_near_border(&self, sample: usize) -> bool {
+        let around =
+            [2, 2 * self.width].into_iter().flat_map(|by| [sample + by, sample.wrapping_sub(by)]);
+        around.filter_map(|n| self.cells.get(n)).any(|cell| cell.kind != self.cells[sample].kind)
     }
 
     /// The ground shader's `cells`, `relief` and `works`.
@@ -130,7 +137,7 @@ impl<'map> Survey<'map> {
             let whole = self.map.kinds()[cell.kind].hit_points.max(1);
             let harm = byte(f32::from(cell.detail.damage) / f32::from(whole));
             let timber = matches!(cell.kind, Kind::BRIDGE | Kind::GATE);
-            let crosswise = timber && self.run(sample, 1) > self.run(sample, self.width);
+            let crosswise = timber && self.span(sample, 1, 0) > self.span(sample, 0, 1);
             [ground.0, cell.kind.0, harm, crosswise.into()]
         };
         let cells: Vec<[u8; 4]> = self.cells.iter().enumerate().map(describe).collect();
@@ -196,10 +203,7 @@ impl<'map> Survey<'map> {
                     let tree = foliage.trees[usize::from(dice[6]) % foliage.trees.len()];
                     standing.push(put(tree, 1.5, 3.9, leaves).turned(turn - 0.5));
                 }
-                Kind::ROCK
-                    if chance < 0.1
-                        && self.run(sample, 1).min(self.run(sample, self.width)) < 9 =>
-                {
+                Kind::ROCK if chance < 0.1 && self.is_near_border(sample) => {
                     lying.push(put(boulder, 0.6, 1.9, stone).turned(turn - 0.5));
                 }
                 Kind::ROCK | Kind::WATER | Kind::CHASM => {}

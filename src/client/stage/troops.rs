@@ -19,8 +19,8 @@ const DOTS: f32 = 3.0;
 const BANNERS_ONLY: f32 = 0.9;
 /// The share of a gap that is left after a second is e to the minus this.
 const EASING: f32 = 14.0;
-/// Banners are kept this many points apart, unless there are more than so many on the screen.
-const ELBOW_ROOM: (f32, usize) = (25.0, 120);
+/// Banners are kept this many of their widths apart, unless there are more than so many on the screen.
+const ELBOW_ROOM: (f32, usize) = (1.05, 120);
 /// Ticks that a fall takes, and that drawing a bow does.
 const FALL: f32 = 5.0;
 const WIND_UP: f32 = 14.0;
@@ -209,6 +209,7 @@ fn part(banners: &mut [Banner]) {
             .for_each(|banner| banner.rect = banner.rect.scale_from_center(size));
     }
     for (a, b) in (0..3).flat_map(|_| (0..pairs).flat_map(|a| (0..a).map(move |b| (a, b)))) {
+        let room = room * banners[a].rect.width();
         let apart = banners[a].rect.center() - banners[b].rect.center() + vec2(0.01, 0.0);
         if apart.length_sq() < room * room {
             let push = apart.normalized() * (room - apart.length()) * 0.4;
@@ -274,8 +275,10 @@ impl Troops {
             }
             self.middles.insert(squad.id(), middle);
             let lift = 12.0 * (scale / DOTS).min(1.0);
-            let rect =
-                Rect::from_center_size(camera.project(middle) - vec2(0.0, lift), vec2(24.0, 29.0));
+            let rect = Rect::from_center_size(
+                camera.project(middle) - vec2(0.0, lift),
+                vec2(24.0, 29.0) * (0.9 + scale / 60.0).clamp(1.0, 1.5),
+            );
             self.banners.push(Banner { squad: squad.id(), rect, middle, centre: squad.centre() });
         }
         part(&mut self.banners);
