@@ -171,6 +171,8 @@ fn draw_slots(
     scene: &mut Scene,
 ) {
     let (slot, side) = (Picture::named("slot"), field.camera.scale().max(6.0) * 1.2);
+    // Paler than the order's colour, or a green one would vanish on grass.
+    let colour = colour.lerp_to_gamma(Color32::WHITE, 0.45);
     for posting in postings {
         let arrow = |&at: &Vec2| Sprite::new(slot, field.camera.to_screen(at), side, colour);
         let facing = radians(posting.post.facing);

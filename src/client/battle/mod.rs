@@ -122,9 +122,9 @@ impl Battle {
             };
             stage
                 .camera
-                .set_scale((370.0 / reach(|at| at.x)).min(275.0 / reach(|at| at.y)).min(11.0));
+                .set_scale((370.0 / reach(|at| at.x)).min(262.0 / reach(|at| at.y)).min(11.0));
             stage.camera.look_at(metres(middle));
-            stage.camera.pan(egui::vec2(-60.0, 28.0));
+            stage.camera.pan(egui::vec2(-60.0, 4.0));
         }
         Self {
             game,

@@ -95,7 +95,11 @@ fn offer(ui: &mut Ui, view: View, companies: &[Company]) -> bool {
             .iter()
             .for_each(|c| _ = ui.push_id(c.kind.0, |ui| figures(ui, &rules.soldiers[c.kind])))
     };
-    response.on_hover_ui(tooltip).clicked()
+    // Beside the list, where it hides none of the other kinds.
+    let mut beside = egui::Tooltip::for_enabled(&response).gap(16.0);
+    beside.popup = beside.popup.align(egui::RectAlign::RIGHT_START);
+    beside.show(tooltip);
+    response.clicked()
 }
 
 impl Picker {
