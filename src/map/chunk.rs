@@ -74,6 +74,11 @@ impl Chunk {
         self.details.get(&(row as u8, column as u8)).copied().unwrap_or_default()
     }
 
+    /// Whether any cell is damaged, marked, owned or held.
+    pub fn has_details(&self) -> bool {
+        !self.details.is_empty()
+    }
+
     /// A whole cell.
     pub fn cell(&self, cell: CellPos) -> Cell {
         let (row, column) = place(cell);

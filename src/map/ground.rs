@@ -1,6 +1,6 @@
 //! The map as one team's feet find it.
 
-use super::{CellPos, Chunk, ChunkPos, Map};
+use super::{CHUNK, CellPos, Chunk, ChunkPos, Map};
 use crate::math::{Fx, UNIT, Vec2};
 use crate::rules::{CellKind, CellKinds, Team};
 
@@ -10,7 +10,17 @@ pub struct Ground<'map> {
     map: &'map Map,
     kinds: &'map CellKinds,
     team: Team,
-    last: Option<(ChunkPos, &'map Chunk)>,
+    last: Option<Patch<'map>>,
+}
+
+/// A chunk, and the part of it that is on the map.
+#[derive(Clone, Copy)]
+struct Patch<'map> {
+    chunk: &'map Chunk,
+    origin: CellPos,
+    size: (u32, u32),
+    /// Whether a cell of it may be held or owned, so that its kind does not say all.
+    detailed: bool,
 }
 
 impl<'map> Ground<'map> {
@@ -19,36 +29,51 @@ impl<'map> Ground<'map> {
         Self { map, kinds: map.kinds(), team, last: None }
     }
 
-    #[inline]
-    fn chunk(&mut self, cell: CellPos) -> Option<&'map Chunk> {
-        if !self.map.contains(cell) {
-            return None;
+    #[inline(always)]
+    fn patch(&mut self, cell: CellPos) -> Option<&Patch<'map>> {
+        let holds = |Patch { origin, size, .. }: &Patch| {
+            let (x, y) = (cell.x.wrapping_sub(origin.x) as u32, cell.y.wrapping_sub(origin.y) as u32);
+            (x < size.0) & (y < size.1)
+        };
+        if !self.last.as_ref().is_some_and(holds) {
+            self.enter(cell);
         }
-        let place = ChunkPos::of(cell);
-        match self.last {
-            Some((last, chunk)) if last == place => Some(chunk),
-            _ => Some(self.last.insert((place, self.map.chunk(place))).1),
-        }
+        self.last.as_ref()
+    }
+
+    #[inline(never)]
+    fn enter(&mut self, cell: CellPos) {
+        self.last = self.map.contains(cell).then(|| {
+            let (chunk, origin) = (&**self.map.chunk(ChunkPos::of(cell)), ChunkPos::of(cell).origin());
+            let side = |left: i32| left.min(CHUNK) as u32;
+            let size = (side(self.map.width() - origin.x), side(self.map.height() - origin.y));
+            Patch { chunk, origin, size, detailed: chunk.has_details() }
+        });
     }
 
     /// The kind of a cell, or `None` off the map.
     #[inline]
     pub fn kind(&mut self, cell: CellPos) -> Option<&'map CellKind> {
         let kinds = self.kinds;
-        self.chunk(cell).map(|chunk| &kinds[chunk.kind(cell)])
+        self.patch(cell).map(|patch| &kinds[patch.chunk.kind(cell)])
     }
 
     /// What a cell multiplies speed by: 0 for one that is held, shut to this team or off the map.
-    #[inline]
+    #[inline(always)]
     pub fn passability(&mut self, cell: CellPos) -> Fx {
-        let Some(chunk) = self.chunk(cell) else { return Fx::ZERO };
-        let (kind, detail) = (&self.kinds[chunk.kind(cell)], chunk.detail(cell));
-        let shut = kind.owners_only && detail.owner.is_some_and(|owner| owner != self.team);
-        if shut || detail.holder.is_some() { Fx::ZERO } else { kind.passability }
+        let Some(&Patch { chunk, detailed, .. }) = self.patch(cell) else { return Fx::ZERO };
+        if detailed && self.is_barred(chunk, cell) { Fx::ZERO } else { self.kinds.passability(chunk.kind(cell)) }
+    }
+
+    #[inline(never)]
+    fn is_barred(&self, chunk: &Chunk, cell: CellPos) -> bool {
+        let detail = chunk.detail(cell);
+        let foreign = detail.owner.is_some_and(|owner| owner != self.team);
+        detail.holder.is_some() || (foreign && self.kinds[chunk.kind(cell)].owners_only)
     }
 
     /// Whether a soldier can stand on a cell.
-    #[inline]
+    #[inline(always)]
     pub fn is_open(&mut self, cell: CellPos) -> bool {
         self.passability(cell) > Fx::ZERO
     }
@@ -76,22 +101,17 @@ impl<'map> Ground<'map> {
         // Negative while the line meets the next column before the next row.
         let mut lead = to_border(x, dx) * dy.abs() - to_border(y, dy) * dx.abs();
         while cell != end {
-            let across = cell.x != end.x && (lead <= 0 || cell.y == end.y);
-            let down = cell.y != end.y && (lead >= 0 || cell.x == end.x);
-            if across && down {
+            let across = (cell.x != end.x) & ((lead <= 0) | (cell.y == end.y));
+            let down = (cell.y != end.y) & ((lead >= 0) | (cell.x == end.x));
+            if across & down {
                 let beside = cell.offset(step_x, 0);
                 if stops(self, beside) && stops(self, cell.offset(0, step_y)) {
                     return Some(beside);
                 }
             }
-            if across {
-                cell.x += step_x;
-                lead += unit * dy.abs();
-            }
-            if down {
-                cell.y += step_y;
-                lead -= unit * dx.abs();
-            }
+            // No branch here: which way a slanting line goes next cannot be predicted.
+            cell = cell.offset(step_x * i32::from(across), step_y * i32::from(down));
+            lead += unit * (dy.abs() * i64::from(across) - dx.abs() * i64::from(down));
             if stops(self, cell) {
                 return Some(cell);
             }

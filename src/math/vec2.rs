@@ -54,16 +54,25 @@ impl Vec2 {
         Fx::from_bits(root as i32)
     }
 
-    /// The direction and length of an offset under 8 m, to a part in a thousand, at a third of
-    /// the cost of the exact ones. `None` for no offset.
+    /// The length to a part in a thousand: under 8 m, at a third of the cost of the exact one.
     #[inline]
-    pub fn split(self) -> Option<(Self, Fx)> {
-        let (x, y) = (self.x.to_bits(), self.y.to_bits());
-        let (short, long) = (x.abs().min(y.abs()), x.abs().max(y.abs()));
+    pub fn rough_length(self) -> Fx {
+        let (x, y) = (self.x.to_bits().abs(), self.y.to_bits().abs());
+        let (short, long) = (x.min(y), x.max(y));
+        if long >= 8 * UNIT {
+            return self.length();
+        }
         // An octagon is within 3% of the circle, and one step of Newton's method squares that.
         let guess = long.max(long - long / 8 + short / 2);
-        let length = (guess + (x * x + y * y).checked_div(guess)?) / 2;
-        Some((Self::from_bits(x * UNIT / length, y * UNIT / length), Fx::from_bits(length)))
+        Fx::from_bits((guess + (x * x + y * y) / guess.max(1)) / 2)
+    }
+
+    /// The rough direction and length of an offset under 100 m; `None` for no offset.
+    #[inline]
+    pub fn split(self) -> Option<(Self, Fx)> {
+        let length = self.rough_length();
+        let part = |value: Fx| (value.to_bits() * UNIT).checked_div(length.to_bits());
+        Some((Self::from_bits(part(self.x)?, part(self.y)?), length))
     }
 
     /// The distance to another point.

@@ -67,7 +67,12 @@ impl CellKind {
 /// Every cell kind of a rulebook.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "BTreeMap<String, CellKind>", into = "BTreeMap<String, CellKind>")]
-pub struct CellKinds(Vec<(String, CellKind)>);
+pub struct CellKinds {
+    /// Each with its name, in order of id.
+    all: Vec<(String, CellKind)>,
+    /// The figure that is read most, again, where any id finds it with no check.
+    passabilities: [Fx; 256],
+}
 
 impl CellKinds {
     /// The most kinds that a rulebook may have.
@@ -80,17 +85,23 @@ impl CellKinds {
 
     /// The name of a kind.
     pub fn name(&self, id: CellKindId) -> &str {
-        &self.0[usize::from(id.0)].0
+        &self.all[usize::from(id.0)].0
+    }
+
+    /// What a kind multiplies speed by.
+    #[inline]
+    pub fn passability(&self, id: CellKindId) -> Fx {
+        self.passabilities[usize::from(id.0)]
     }
 
     /// Whether there is a kind with this id.
     pub fn contains(&self, id: CellKindId) -> bool {
-        usize::from(id.0) < self.0.len()
+        usize::from(id.0) < self.all.len()
     }
 
     /// Names and kinds, in order of id.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &CellKind)> {
-        self.0.iter().map(|(name, kind)| (name.as_str(), kind))
+        self.all.iter().map(|(name, kind)| (name.as_str(), kind))
     }
 }
 
@@ -98,7 +109,7 @@ impl std::ops::Index<CellKindId> for CellKinds {
     type Output = CellKind;
     #[inline]
     fn index(&self, id: CellKindId) -> &CellKind {
-        &self.0[usize::from(id.0)].1
+        &self.all[usize::from(id.0)].1
     }
 }
 
@@ -127,12 +138,13 @@ impl TryFrom<BTreeMap<String, CellKind>> for CellKinds {
                 return Err(format!("cell kinds `{twin}` and `{name}` have the same symbol"));
             }
         }
-        Ok(Self(kinds))
+        let passabilities = std::array::from_fn(|id| kinds.get(id).map_or(Fx::ZERO, |kind| kind.1.passability));
+Ok(Self { all: kinds, passabilities })
     }
 }
 
 impl From<CellKinds> for BTreeMap<String, CellKind> {
     fn from(kinds: CellKinds) -> Self {
-        kinds.0.into_iter().collect()
+        kinds.all.into_iter().collect()
     }
 }

@@ -30,13 +30,13 @@ fn assert_flows(name: &str, seed: u64, slowest: f64) -> Vec<Event> {
 
 #[test]
 fn fifty_squads_pass_one_gate() {
-    assert_flows("gate", 0, 3.5);
+    assert_flows("gate", 0, 5.0);
 }
 
 #[test]
 #[ignore = "a soak: takes minutes"]
 fn fifty_squads_pass_one_gate_in_every_arrangement() {
-    arrangements(|seed| assert_flows("gate", seed, 3.5));
+    arrangements(|seed| assert_flows("gate", seed, 5.0));
 }
 
 #[test]

@@ -162,7 +162,7 @@ impl Drill<'_, '_> {
             self.turn(i, heading);
             return (Vec2::ZERO, Gait::Still);
         }
-        let distance = offset.length();
+        let distance = offset.rough_length();
         if self.soldiers.target[i] == NOBODY {
             self.lag += if via.is_some() { fx(6) } else { distance.min(fx(10)) };
         }

@@ -157,7 +157,12 @@ impl World {
                 }
             });
         }
-        let way = &mut self.squads[index as usize].way;
+        let squad = &mut self.squads[index as usize];
+        if queued {
+            // Its place in the line is lost anyway, and dawdling would hold up those behind.
+            squad.haste = squad.haste.and(Some(Fx::ONE));
+        }
+        let way = &mut squad.way;
         (way.behind, way.queued, way.keep_right) = (behind, queued, keep_right);
     }
 
