@@ -32,7 +32,8 @@ impl<'map> Ground<'map> {
     #[inline(always)]
     fn patch(&mut self, cell: CellPos) -> Option<&Patch<'map>> {
         let holds = |Patch { origin, size, .. }: &Patch| {
-            let (x, y) = (cell.x.wrapping_sub(origin.x) as u32, cell.y.wrapping_sub(origin.y) as u32);
+            let (x, y) =
+                (cell.x.wrapping_sub(origin.x) as u32, cell.y.wrapping_sub(origin.y) as u32);
             (x < size.0) & (y < size.1)
         };
         if !self.last.as_ref().is_some_and(holds) {
@@ -44,7 +45,8 @@ impl<'map> Ground<'map> {
     #[inline(never)]
     fn enter(&mut self, cell: CellPos) {
         self.last = self.map.contains(cell).then(|| {
-            let (chunk, origin) = (&**self.map.chunk(ChunkPos::of(cell)), ChunkPos::of(cell).origin());
+            let (chunk, origin) =
+                (&**self.map.chunk(ChunkPos::of(cell)), ChunkPos::of(cell).origin());
             let side = |left: i32| left.min(CHUNK) as u32;
             let size = (side(self.map.width() - origin.x), side(self.map.height() - origin.y));
             Patch { chunk, origin, size, detailed: chunk.has_details() }
@@ -62,7 +64,11 @@ impl<'map> Ground<'map> {
     #[inline(always)]
     pub fn passability(&mut self, cell: CellPos) -> Fx {
         let Some(&Patch { chunk, detailed, .. }) = self.patch(cell) else { return Fx::ZERO };
-        if detailed && self.is_barred(chunk, cell) { Fx::ZERO } else { self.kinds.passability(chunk.kind(cell)) }
+        if detailed && self.is_barred(chunk, cell) {
+            Fx::ZERO
+        } else {
+            self.kinds.passability(chunk.kind(cell))
+        }
     }
 
     #[inline(never)]

@@ -138,8 +138,9 @@ impl TryFrom<BTreeMap<String, CellKind>> for CellKinds {
                 return Err(format!("cell kinds `{twin}` and `{name}` have the same symbol"));
             }
         }
-        let passabilities = std::array::from_fn(|id| kinds.get(id).map_or(Fx::ZERO, |kind| kind.1.passability));
-Ok(Self { all: kinds, passabilities })
+        let passabilities =
+            std::array::from_fn(|id| kinds.get(id).map_or(Fx::ZERO, |kind| kind.1.passability));
+        Ok(Self { all: kinds, passabilities })
     }
 }
 

@@ -56,7 +56,7 @@ fn a_patrol_goes_to_and_fro() {
         1200,
         |battle| {
             let x = battle.squad("army").centre().x;
-            turns.extend((x < 24 || x > 58).then_some(x > 58));
+            turns.extend((!(24..=58).contains(&x)).then_some(x > 58));
         },
     );
     turns.dedup();

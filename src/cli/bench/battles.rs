@@ -2,9 +2,9 @@
 
 use super::rounded;
 use crate::cli::Failure;
-use crate::map::{Ground, Sector};
+use crate::map::{Cell, Ground, Map, Sector};
 use crate::math::{Angle, Vec2, fx};
-use crate::rules::{NORMAL_SPEED, People, Rulebook, Team};
+use crate::rules::{CellKindId, NORMAL_SPEED, People, Rulebook, Team};
 use crate::setup::Scenario;
 use crate::sim::{
     Action, Command, Company, Goal, ORDER_SQUAD_LIMIT, Order, Post, Seat, Side, World,
@@ -145,17 +145,27 @@ pub fn rollback(units: u32, seed: u64) -> Result<Value, Failure> {
     Ok(figures(&confirmed, &times, json!({})))
 }
 
-/// An army drawn up at one start of a generated sector is sent to the other.
+/// An army is drawn up at one start of a generated sector, and sent to the other; and the same on
+/// an empty plain, where ordinary ticks are cheapest and so the order stands out most.
 pub fn orders(units: u32, seed: u64) -> Result<Value, Failure> {
-    let (rules, seat) = (Rulebook::standard(), Seat(0));
+    let rules = Rulebook::standard();
     let sector = Sector::generate(seed, 1024, 2, &rules)?;
+    let map = Map::drawn(1024, 1024, rules.cells.clone(), |_| Cell::of(CellKindId::GRASS));
+    let mut figures = order_army(&sector, 8, units, seed)?;
+    figures["plain"] = order_army(&Sector { map, ..sector }, 14, units, seed)?;
+    Ok(figures)
+}
+
+/// Squads stand `depth` metres behind each other.
+fn order_army(sector: &Sector, depth: i32, units: u32, seed: u64) -> Result<Value, Failure> {
+    let (rules, seat) = (Rulebook::standard(), Seat(0));
     let (from, to) = (sector.starts[0].at.centre(), sector.starts[1].at.centre());
     let side = Side::new(Team(0), People::default(), sector.starts[0], fx(100), u32::MAX);
-    let mut world = World::new(&sector, rules.clone(), vec![side], seed, u32::MAX);
+    let mut world = World::new(sector, rules.clone(), vec![side], seed, u32::MAX);
     let swordsmen =
         Company::usual(rules.soldiers.named("swordsman").ok_or("no swordsmen")?, &rules);
     let count = units.div_ceil(swordsmen.count.into()) as usize;
-    let spots = (-40..=40).flat_map(|y| (-40..=40).map(move |x| Vec2::metres(8 * x, 14 * y)));
+    let spots = (-40..=40).flat_map(|y| (-40..=40).map(move |x| Vec2::metres(depth * x, 14 * y)));
     let mut spots: Vec<_> = spots.collect();
     spots.sort_by_key(|spot| spot.norm());
     // They face across the way that they will be sent, so every squad has to form anew.

@@ -27,6 +27,12 @@ const SPARE_CRUMBS: usize = 12;
 /// The most that anything moves in a tick, in metres: less than a cell, so nothing tunnels.
 pub const STEP_LIMIT: Fx = ratio(9, 10);
 
+/// Whether the first stretch of a leg is open. A front that starts a little off its route has
+/// rejoined it by the end; if a corner is in the way after all, it plans again when it sees it.
+pub fn starts_clear(ground: &mut Ground, from: Vec2, to: Vec2) -> bool {
+    ground.is_clear(from, from + (to - from).at_most(fx(24)))
+}
+
 impl World {
     /// Moves every marching front by one tick.
     #[inline(never)]
@@ -77,21 +83,13 @@ impl Squad {
         }
         let head = self.ranks.head;
         let bearing = if head.at == next { head.heading } else { Angle::of(next - head.at) };
-        let in_stride = head.heading.within(bearing, STRIDE)
-            && self.lag < fx(3)
-            && self
-                .ranks
-                .trail
-                .front()
-                .is_some_and(|crumb| crumb.at.within(head.at, self.ranks.pitch * 2))
-            && head.at.within(self.centre, self.extent + fx(3))
-            && ground.is_clear(head.at, next);
         let about = !head.heading.within(bearing, ABOUT) && !head.at.within(next, fx(2));
-        if (std::mem::take(&mut self.way.fresh) && !in_stride) || (about && !self.is_narrowed()) {
+        let turns = std::mem::take(&mut self.way.fresh) && !self.is_in_stride(bearing, ground);
+        if turns || (about && !self.is_narrowed()) {
             self.set_out(soldiers, ground, rules);
         }
 
-        let head = &mut self.ranks.head;
+        let head = self.ranks.head;
         let bearing = if head.at.within(next, ratio(1, 2)) {
             head.heading
         } else {
@@ -119,6 +117,16 @@ impl Squad {
         }
     }
 
+    /// Whether it is in good order and can take a new route without forming anew.
+    fn is_in_stride(&self, bearing: Angle, ground: &mut Ground) -> bool {
+        let (head, newest) = (self.ranks.head, self.ranks.trail.front());
+        head.heading.within(bearing, STRIDE)
+            && self.lag < fx(3)
+            && newest.is_some_and(|crumb| crumb.at.within(head.at, self.ranks.pitch * 2))
+            && head.at.within(self.centre, self.extent + fx(3))
+            && starts_clear(ground, head.at, self.way.waypoints[0])
+    }
+
     /// How far the front may turn in a tick, for its outer files to keep up.
     fn wheel_rate(&self) -> Angle {
         const RADIAN: i32 = 10_430;
@@ -142,7 +150,8 @@ impl Squad {
         let next = self.way.waypoints[0];
         let starts = [self.midst(soldiers, ground), self.ranks.head.at];
         // While it waits for a route, the straight line that it sets out on may well be blocked.
-        let start = starts.into_iter().find(|&at| self.way.searching || ground.is_clear(at, next));
+        let start =
+            starts.into_iter().find(|&at| self.way.searching || starts_clear(ground, at, next));
         let from = start.unwrap_or(self.way.from);
         let facing = if from == next { self.ranks.head.heading } else { Angle::of(next - from) };
         let ahead = from + (next - from).at_most(self.size(self.files, rules).1 / 2);

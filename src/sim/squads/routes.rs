@@ -1,6 +1,7 @@
 //! Asking for routes, and sharing a fixed amount of search a tick among those who wait for one.
 
 use super::formation::locate;
+use super::march::starts_clear;
 use super::{Dice, Field, Squad, Task};
 use crate::map::{CellPos, Ground};
 use crate::math::{Angle, Fx, Vec2, fx, ratio};
@@ -206,7 +207,7 @@ impl World {
             influences.extend(match squad.aggression {
                 Aggression::Low => Some(near(fx(4))),
                 Aggression::Normal => None,
-                Aggression::High => Some(near(-ratio(3, 5))),
+                Aggression::High => Some(near(-ratio(7, 10))),
             });
             if judging {
                 influences.extend(super::values::danger(squad, foe, &self.rules.values));
@@ -236,11 +237,11 @@ impl World {
         let passed = way.waypoints[0].within(head, fx(2));
         if passed
             && !way.fresh
-            && way.waypoints.get(1).is_some_and(|&next| ground.is_clear(head, next))
+            && way.waypoints.get(1).is_some_and(|&next| starts_clear(&mut ground, head, next))
         {
             way.waypoints.pop_front();
         }
-        way.fresh |= !ground.is_clear(head, way.waypoints[0]);
+        way.fresh = way.fresh || !starts_clear(&mut ground, head, way.waypoints[0]);
         let unbent =
             squad.aggression == Aggression::Normal && !matches!(squad.task, Task::AttackArea(_));
         if squad.in_step().is_some() && unbent {
