@@ -118,11 +118,12 @@ impl<'map> Survey<'map> {
         (1..=40).take_while(same).count() + (-40..0).rev().take_while(same).count()
     }
 
-    /// Whether there is another kind two samples away from one, in any of four directions.
-    fn is_near_border(&self, sample: usize) -> bool {
-        let around =
-            [2, 2 * self.width].into_iter().flat_map(|by| [sample + by, sample.wrapping_sub(by)]);
-        around.filter_map(|n| self.cells.get(n)).any(|cell| cell.kind != self.cells[sample].kind)
+    /// The kinds so many samples away from one, in four directions.
+    fn beside(&self, sample: usize, far: usize) -> impl Iterator<Item = Kind> {
+        let around = [far, far * self.width]
+            .into_iter()
+            .flat_map(move |by| [sample + by, sample.wrapping_sub(by)]);
+        around.filter_map(|n| Some(self.cells.get(n)?.kind))
     }
 
     /// The ground shader's `cells`, `relief` and `works`.
@@ -130,7 +131,12 @@ impl<'map> Survey<'map> {
         let byte = |share: f32| (share * 255.0 + 0.5) as u8;
         let describe = |(sample, cell): (usize, &Cell)| {
             let ground = match cell.kind {
-                Kind::BRIDGE => Kind::WATER,
+                Kind::BRIDGE
+                    if self.beside(sample, 1).all(|k| k == Kind::BRIDGE || k == Kind::WATER) =>
+                {
+                    Kind::WATER
+                }
+                Kind::BRIDGE => Kind::DESERT,
                 kind if is_wall(kind) || is_deck(kind) => Kind::EARTH,
                 kind => return [kind.0, 0, 0, 0],
             };
@@ -203,7 +209,9 @@ impl<'map> Survey<'map> {
                     let tree = foliage.trees[usize::from(dice[6]) % foliage.trees.len()];
                     standing.push(put(tree, 1.5, 3.9, leaves).turned(turn - 0.5));
                 }
-                Kind::ROCK if chance < 0.1 && self.is_near_border(sample) => {
+                Kind::ROCK
+                    if chance < 0.1 && self.beside(sample, 2).any(|kind| kind != Kind::ROCK) =>
+                {
                     lying.push(put(boulder, 0.6, 1.9, stone).turned(turn - 0.5));
                 }
                 Kind::ROCK | Kind::WATER | Kind::CHASM => {}
