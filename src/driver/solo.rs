@@ -105,3 +105,52 @@ impl Session for Solo {
         self.speed = speed;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Rulebook;
+    use crate::sim::{Command, Task};
+
+    fn solo() -> Solo {
+        let text = "squad army seat 0 4 swordsman at 20,20";
+        let scenario = Scenario::parse("drill", text, &Rulebook::standard(), 1).unwrap();
+        Solo::at(Table::round(scenario.world().clone(), &[]), Some(Seat(0)))
+    }
+
+    /// The ticks played in the second that begins at `from`, updated sixty-four times.
+    fn ticks_in_a_second(solo: &mut Solo, from: u64) -> u32 {
+        let before = solo.world().tick();
+        for frame in 0..=64 {
+            solo.update(Duration::from_secs(from) + Duration::from_secs(frame) / 64);
+        }
+        solo.world().tick() - before
+    }
+
+    #[test]
+    fn thirty_ticks_pass_in_a_second_unless_the_speed_is_changed() {
+        let mut solo = solo();
+        assert_eq!(ticks_in_a_second(&mut solo, 0), 30);
+        solo.set_speed(120);
+        assert_eq!(ticks_in_a_second(&mut solo, 1), 120);
+        assert_eq!(solo.previous().tick() + 1, solo.world().tick());
+    }
+
+    #[test]
+    fn in_a_pause_orders_are_taken_and_no_time_passes() {
+        let mut solo = solo();
+        solo.set_speed(0);
+        let squads = solo.world().view(Seat(0)).own().map(|squad| squad.id()).collect();
+        solo.send(Order::Command { squads, command: Command::Hold, queue: false });
+        assert_eq!(ticks_in_a_second(&mut solo, 0), 0);
+        assert!(solo.world().view(Seat(0)).own().all(|squad| squad.tasks().eq([Task::Hold])));
+    }
+
+    #[test]
+    fn a_long_stall_is_not_made_up_for() {
+        let mut solo = solo();
+        solo.update(Duration::ZERO);
+        solo.update(Duration::from_secs(60));
+        assert_eq!(solo.world().tick(), CATCH_UP as u32);
+    }
+}

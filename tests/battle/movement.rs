@@ -60,6 +60,18 @@ fn a_route_that_closes_halfway_is_planned_again() {
 }
 
 #[test]
+fn a_shortcut_that_opens_is_found_at_the_next_planning() {
+    check(
+        "map 200 300
+         fill stone_wall 100,0 to 100,270
+         squad army seat 0 40 swordsman at 20,30
+         at 0 army move 180,30
+         at 20 fill grass 100,20 to 100,50
+         by 1500 army near 180,30",
+    );
+}
+
+#[test]
 fn queued_waypoints_cost_no_pause() {
     arrangements(|seed| {
         assert_flows("waypoints", seed, 1.1);

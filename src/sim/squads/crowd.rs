@@ -4,6 +4,7 @@
 //! matter. Enemies are solid. Friends on the march are soft, and never block each other for good.
 
 use super::bodies::{Bodies, Body};
+use super::charge::Clash;
 use super::field::Gait;
 use super::march::STEP_LIMIT;
 use super::soldiers::Deed;
@@ -19,14 +20,6 @@ const PASSING: Fx = ratio(7, 10);
 /// The share of an overlap that is undone in a tick, between friends and between enemies.
 const FRIENDLY: Fx = ratio(3, 10);
 const HOSTILE: Fx = ratio(4, 5);
-
-/// A charging rider has run into someone.
-pub struct Clash {
-    pub rider: usize,
-    pub other: usize,
-    /// From the rider to the other, of length 1.
-    pub way: Vec2,
-}
 
 /// What the bodies that touch do to each other.
 struct Contacts {

@@ -1,8 +1,11 @@
 //! Squads and their soldiers. Decisions and routes are made once a squad; soldiers only steer to
 //! their slots and fight whoever is in front of them.
 
+mod aim;
 mod bodies;
+mod charge;
 mod crowd;
+mod engage;
 mod field;
 mod formation;
 mod march;
