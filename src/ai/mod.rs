@@ -76,7 +76,9 @@ impl Computer {
             Phase::Fighting { .. } if !side.resigned && !own.is_empty() => {
                 let enemies: Vec<_> = view.enemies().collect();
                 let objective = self.scouting.objective(view, side.team, &own, &enemies);
-                if self.level == Level::Rush {
+                if self.scouting.sweeping {
+                    scouting::sweep(view, &own, &mut orders);
+                } else if self.level == Level::Rush {
                     rush(&own, &enemies, objective, &mut orders);
                 } else {
                     self.general.command(view, self.level, &own, &enemies, objective, &mut orders);

@@ -6,7 +6,7 @@ use super::{Done, Output};
 use crate::codec::text;
 use crate::driver::Report;
 use crate::setup::Scenario;
-use crate::sim::{Action, SquadView, World};
+use crate::sim::{Action, Event, SquadView, World};
 use clap::Args;
 use serde::Serialize;
 use std::fmt;
@@ -82,7 +82,15 @@ impl Play {
         }
         let step = |world: &mut World| {
             let orders = scenario.cue(world);
-            world.step(&orders);
+            let tick = world.tick();
+            for event in world.step(&orders) {
+                if let Event::Refused { seat, why } = event {
+                    eprintln!(
+                        "{name}: at tick {tick}, an order of seat {} was refused: {why}",
+                        seat.0
+                    );
+                }
+            }
         };
         let mut world = scenario.check(step)?;
         while world.outcome().is_none() && world.tick() < self.ticks {

@@ -144,6 +144,7 @@ impl World {
                 .foe
                 .into_iter()
                 .chain(way.behind)
+                .chain(squad.shot_by.map(|shot| shot.0))
                 .all(|other| self.is_squad(other) && self.phase != Phase::Placement)
             && crumbs().all(|crumb| {
                 room(crumb.low) && room(crumb.high) && crumb.low <= crumb.high && crumb.files > 0

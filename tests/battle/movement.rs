@@ -331,3 +331,14 @@ fn a_squad_sets_off_at_once_for_a_place_far_across_a_huge_sector_and_arrives() {
     assert!((0..12_000).any(|_| world.step(&[]).contains(&Event::Arrived(id))));
     assert!(world.view_all().squad(id).unwrap().front().at.within(goal, fx(10)));
 }
+
+#[test]
+fn a_squad_sent_into_a_corner_forms_up_before_it_and_comes_to_rest() {
+    for (squad, reach) in [("200 swordsman", 25), ("40 swordsman", 12), ("16 cavalry", 14)] {
+        let battle = check(&format!("squad army seat 0 {squad} at 70,70\nat 0 army move 127,127"))
+            .until(1100);
+        let settled = battle.soldiers("army");
+        assert!(battle.squad("army").centre().within(Vec2::metres(127, 127), fx(reach)), "{squad}");
+        assert_eq!(battle.until(1120).soldiers("army"), settled, "{squad}");
+    }
+}

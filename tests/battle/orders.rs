@@ -148,3 +148,107 @@ fn orders_given_in_a_pause_are_the_same_as_orders_given_with_the_next_tick() {
     running.step(&[order(60, false), order(90, true)]);
     assert_eq!(paused.checksum(), running.checksum());
 }
+
+#[test]
+fn a_few_archers_do_not_keep_a_melee_squad_at_a_distance_but_do_shoot_while_it_stands() {
+    let text = "squad army seat 0 30 swordsman 10 archer at 40,64
+        squad foe seat 1 20 swordsman at 95,64 facing 180
+        at 0 foe hold";
+    check(&format!("{text}\nat 10 army attack foe\nby 500 army near 93,64 within 6"));
+    check(&format!("{text}\nby 200 foe not unhurt\nuntil 200 army near 38,64"));
+}
+
+#[test]
+fn a_squad_under_arrows_goes_for_the_archers_unless_it_holds() {
+    let text = "squad army seat 0 40 shield_bearer at 60,64\nsquad bows seat 1 20 archer at 110,64 facing 180";
+    check(&format!("{text}\nby 1200 bows dead"));
+    check(&format!("{text}\nat 0 army hold\nuntil 400 army near 58,64"));
+}
+
+#[test]
+fn a_pillar_between_two_squads_does_not_keep_the_peace() {
+    for own in ["40 swordsman at 58,64.5", "30 archer at 30,64.5"] {
+        check(&format!(
+            "fill stone_wall 60,64
+             squad own seat 0 {own}
+             squad foe seat 1 20 swordsman at 66,64.5 facing 180
+             at 0 foe hold
+             by 300 foe not unhurt"
+        ));
+    }
+}
+
+#[test]
+fn a_squad_attacking_an_area_leaves_an_enemy_it_cannot_reach_for_one_it_can() {
+    check(
+        "fill water 100,0 to 104,127
+         squad beyond seat 1 10 swordsman at 112,64 facing 180
+         squad near seat 1 20 swordsman at 60,90
+         squad army seat 0 40 swordsman at 80,64
+         at 0 near hold
+         at 10 army attack-area 80,70
+         by 700 near not unhurt",
+    );
+}
+
+#[test]
+fn rams_break_the_walls_that_stand_before_the_one_they_were_sent_to() {
+    for walls in ["64,0 to 70,127", "64,0 to 64,127\nfill stone_wall 70,0 to 70,127"] {
+        check(&format!(
+            "fill stone_wall {walls}
+             squad rams seat 0 2 ram at 50,64.5
+             at 0 rams breach 70,64
+             by 4000 cell 70,64 earth"
+        ));
+    }
+}
+
+#[test]
+fn rams_that_cannot_get_at_a_wall_say_so_and_go_on_to_their_next_order() {
+    let battle = check(
+        "fill water 50,0 to 63,127
+         fill stone_wall 64,0 to 64,127
+         squad rams seat 0 2 ram at 40,58
+         at 0 rams breach 64,56
+         at 0 rams then move 20,20
+         by 900 rams near 20,20",
+    );
+    assert!(battle.events.contains(&Event::Unreachable(battle.id("rams"))));
+}
+
+#[test]
+fn an_attack_move_gives_up_a_hopeless_chase() {
+    check(
+        "map 600 128
+         squad army seat 0 40 swordsman at 60,64
+         squad foe seat 1 10 swordsman at 75,64
+         at 10 army attack-move 100,20
+         at 10 foe move 590,64
+         by 1000 army near 100,20 within 5",
+    );
+}
+
+#[test]
+fn a_hold_does_not_block_the_orders_queued_behind_it() {
+    check(
+        "squad army seat 0 20 swordsman at 20,20
+         at 0 army move 60,20
+         at 1 army then hold
+         at 2 army then move 60,60
+         by 700 army near 60,60",
+    );
+}
+
+#[test]
+fn a_patrol_of_several_legs_keeps_visiting_every_post() {
+    let (posts, mut visits) = ([(20, 20), (60, 20), (60, 60)], Vec::new());
+    let text = "squad army seat 0 20 swordsman at 20,20\nat 0 army patrol 60,20\nat 1 army then patrol 60,60";
+    check(text).watch(2100, |battle| {
+        let at = battle.squad("army").centre();
+        visits.extend(
+            posts.iter().position(|&(x, y)| at.within(Vec2::metres(x, y), redlamp::math::fx(5))),
+        );
+    });
+    visits.dedup();
+    assert_eq!(visits[..7], [0, 1, 2, 0, 1, 2, 0]);
+}

@@ -57,7 +57,8 @@ impl Scenario {
             cues: BTreeMap::new(),
             claims: Vec::new(),
         };
-        for (line, number) in text.to_lowercase().lines().zip(1..) {
+        for (line, number) in text.to_lowercase().replace("\r\n", "\n").split(['\n', '\r']).zip(1..)
+        {
             let mut words =
                 Words(line.split('#').next().unwrap_or_default().split_whitespace().peekable());
             draft.read(&mut words, number).map_err(|cause| FileError::at(file, number, cause))?;

@@ -12,7 +12,30 @@ const CHARGE_FROM: Fx = fx(35);
 /// How far beyond a foe they ride before turning, in metres.
 const CHARGE_PAST: Fx = fx(16);
 
+/// How much further than it would have gone for a foe a squad follows it, in metres.
+const CHASE: Fx = fx(15);
+
 impl Squad {
+    /// The first cell that bars the way from a point to a wall, if this squad could break it.
+    pub(super) fn outer_wall(
+        &self,
+        ground: &mut Ground,
+        from: Vec2,
+        wall: CellPos,
+    ) -> Option<CellPos> {
+        let barrier = ground.first(from, wall.centre(), |ground, cell| !ground.is_open(cell));
+        barrier.filter(|&cell| self.can_break(ground, cell))
+    }
+
+    fn can_break(&self, ground: &mut Ground, cell: CellPos) -> bool {
+        ground.kind(cell).is_some_and(|kind| kind.is_harmed_by(self.build.penetration))
+    }
+
+    /// How near its front must be to a wall to batter it, in metres.
+    pub(super) fn siege_range(&self) -> Fx {
+        (self.build.stand_off() * ratio(17, 20)).max(fx(6))
+    }
+
     /// The widest gap across which it takes on an enemy unbidden, in metres.
     fn notice(&self) -> Option<Fx> {
         let [low, normal, high] = match self.task {
@@ -32,38 +55,55 @@ impl Squad {
 }
 
 impl World {
-    /// The enemy that a squad takes on unbidden: the one it has, or the nearest it can get at.
-    pub(super) fn pick_foe(&self, squad: &Squad, post: Post, field: &Field) -> Option<u32> {
-        let tethered = matches!(squad.task, Task::Idle | Task::Guard(_));
-        let reach = if squad.build.shoots() { squad.build.range } else { squad.notice()? };
-        let fits = |&foe: &u32| {
+    /// The enemy that a squad takes on unbidden: the one it has, the nearest that it can get at,
+    /// or the one that is shooting at it. It leaves `tether` only so far for any but the last.
+    pub(super) fn pick_foe(&self, squad: &Squad, tether: Vec2, field: &Field) -> Option<u32> {
+        if squad.build.stands_off {
+            return self.pick_mark(squad, field);
+        }
+        let reach = squad.notice()? + squad.extent;
+        let at_hand = |&foe: &u32| {
             let foe = &self.squads[foe as usize];
-            let from = if tethered { post.at } else { squad.centre };
-            let near = from.within(foe.centre, reach + squad.extent + foe.extent);
-            let open = || Ground::new(&self.map, squad.team).is_clear(squad.centre, foe.centre);
-            let within = if squad.build.shoots() {
-                self.can_shoot(squad, foe, reach)
-            } else {
-                near && open()
-            };
-            foe.alive > 0 && foe.is_seen_by(squad.team) && within
+            foe.alive > 0 && foe.is_seen_by(squad.team) && squad.has_way_to(foe, &self.map)
         };
-        let kept = squad.foe.filter(|foe| {
-            fits(foe) || (squad.way.charging && self.squads[*foe as usize].alive > 0)
-        });
-        kept.or_else(|| {
-            self.enemies_near(squad, reach + squad.extent + field.widest, field)
-                .into_iter()
-                .find(fits)
-        })
+        let within = |foe: u32, slack: Fx| {
+            let foe = &self.squads[foe as usize];
+            tether.within(foe.centre, reach + foe.extent + slack)
+        };
+        let charging = |foe: u32| squad.way.charging && self.squads[foe as usize].alive > 0;
+        let kept = squad.foe.filter(|&foe| charging(foe) || (within(foe, CHASE) && at_hand(&foe)));
+        let nearest = || {
+            let near = (self.tick >= squad.winded_until)
+                .then(|| self.enemies_near(squad, reach + field.widest, field));
+            near?.into_iter().find(|foe| within(*foe, Fx::ZERO) && at_hand(foe))
+        };
+        let tormentor =
+            squad.shot_by.filter(|shot| self.tick < shot.1 && squad.aggression != Aggression::Low);
+        kept.or_else(nearest).or(tormentor.map(|shot| shot.0).filter(at_hand))
     }
 
-    /// Whether a foe is within `range` of a squad, with no wall to stop the shots.
+    /// The enemy that a squad shoots at unbidden: the one it has, or the nearest in its line of fire.
+    pub(super) fn pick_mark(&self, squad: &Squad, field: &Field) -> Option<u32> {
+        let fits = |&foe: &u32| {
+            let foe = &self.squads[foe as usize];
+            foe.alive > 0
+                && foe.is_seen_by(squad.team)
+                && self.can_shoot(squad, foe, squad.build.range)
+        };
+        squad
+            .foe
+            .filter(fits)
+            .or_else(|| self.enemies_near(squad, squad.build.range, field).into_iter().find(fits))
+    }
+
+    /// Whether a foe is within `range` of a squad, with no wall to stop all the shots.
     fn can_shoot(&self, squad: &Squad, foe: &Squad, range: Fx) -> bool {
         let mut ground = Ground::new(&self.map, squad.team);
-        let mut clear = |from: Vec2| in_line_of_fire(&mut ground, from, foe.centre).is_none();
+        let mut clear = |from: Vec2, to: Vec2| in_line_of_fire(&mut ground, from, to).is_none();
         squad.centre.within(foe.centre, range)
-            && (squad.build.lobs || clear(squad.centre) || clear(squad.ranks.head.at))
+            && (squad.build.lobs
+                || clear(squad.ranks.head.at, foe.centre)
+                || squad.has_line_to(foe, clear))
     }
 
     /// Brings a squad to bear on a foe: into range, into contact, or through it.
@@ -73,7 +113,7 @@ impl World {
             foe.centre,
             squad.task == Task::Hold || (squad.task == Task::Idle && squad.notice().is_none()),
         );
-        let stays = if squad.build.shoots() {
+        let stays = if squad.build.stands_off {
             // It comes well inside its range, so that a step back does not set it marching again.
             let range =
                 squad.build.range * if squad.is_marching() { ratio(9, 10) } else { Fx::ONE };
@@ -129,27 +169,35 @@ impl World {
         }
     }
 
+    /// Takes a squad to a wall and through it, breaking first any other that is in the way.
     pub(super) fn breach(&mut self, index: u32, cell: CellPos) {
         let squad = &mut self.squads[index as usize];
-        let (mut ground, at) = (Ground::new(&self.map, squad.team), cell.centre());
-        let breakable = |ground: &mut Ground, cell| {
-            ground.kind(cell).is_some_and(|k| k.is_harmed_by(squad.build.penetration))
-        };
-        if !breakable(&mut ground, cell) {
-            let deeper =
-                ground.first(at, at + (at - squad.ranks.head.at).with_length(fx(2)), stops_shots);
-            return match deeper.filter(|&deeper| breakable(&mut ground, deeper)) {
+        let (mut ground, at, head) =
+            (Ground::new(&self.map, squad.team), cell.centre(), squad.ranks.head.at);
+        if !squad.can_break(&mut ground, cell) {
+            let deeper = ground.first(at, at + (at - head).with_length(fx(2)), stops_shots);
+            return match deeper.filter(|&deeper| squad.can_break(&mut ground, deeper)) {
                 Some(deeper) => self.take_up(index, Task::Breach(deeper)),
                 None => self.finish(index),
             };
         }
-        let reach = if squad.build.shoots() { squad.build.range * ratio(17, 20) } else { fx(6) };
-        if squad.ranks.head.at.within(at, reach) {
-            squad.wall = Some(cell);
-            squad.halt();
-            self.face(index, at);
+        let outer = squad.outer_wall(&mut ground, head, cell);
+        let stopped = squad.way.goal.is_some() && !squad.is_marching() && !squad.way.searching;
+        let wall = if squad.build.lobs {
+            Some(cell)
         } else {
-            self.go(index, at, None);
+            outer.filter(|&outer| outer == cell || stopped)
+        };
+        match wall.filter(|wall| head.within(wall.centre(), squad.siege_range())) {
+            Some(wall) => {
+                // The goal stays set, so that it knows it has come as near as it can.
+                squad.way.waypoints.clear();
+                (squad.wall, squad.way.goal, squad.way.searching) = (Some(wall), Some(at), false);
+                self.face(index, wall.centre());
+            }
+            None if squad.wall.take().is_some() => squad.halt(),
+            None if stopped => self.finish(index),
+            None => self.go(index, at, None),
         }
     }
 }

@@ -187,16 +187,35 @@ impl Squad {
         {
             last += back;
             let crumb = self.probe(ground, last, post.facing, wanted, pitch);
-            files = files.min(crumb.files);
+            // Something behind it only squeezes that rank, or each step back would find more.
+            files = files.min(crumb.files.max(head.files.min(wanted) / 2));
             trail.push_back(crumb);
         }
         let depth = self.rank_sizes(files).count() as u16;
         Ranks { head, trail: trail.into(), pitch, files, depth, manned: self.alive }
     }
 
-    /// The same, but stepping forward if the rear ranks would stand in a wall.
+    /// The same, but stepping back out of a corner, and forward if the rear would be in a wall.
     fn standing_ranks(&self, post: Post, ground: &mut Ground, rules: &Rulebook) -> Ranks {
-        let ranks = self.ranks_at(post, ground, rules);
+        let (mut ranks, wanted) = (self.ranks_at(post, ground, rules), self.front(post.files));
+        let (back, mut at) = (-post.facing.unit() * ranks.pitch, post.at);
+        let (mut fitted, mut roomiest) = (ranks.head.files, post.at);
+        for _ in 0..wanted {
+            if 3 * fitted.min(wanted) >= 2 * wanted || !ground.is_clear(at, at + back) {
+                break;
+            }
+            at += back;
+            let files = self.probe(ground, at, post.facing, wanted, ranks.pitch).files;
+            if files > fitted {
+                (fitted, roomiest) = (files, at);
+            }
+        }
+        // In a lane that stays narrow it stands where it was sent.
+        let post =
+            if fitted / 2 >= ranks.head.files { Post { at: roomiest, ..post } } else { post };
+        if post.at != ranks.head.at {
+            ranks = self.ranks_at(post, ground, rules);
+        }
         let missing = i32::from(ranks.depth) - ranks.trail.len() as i32;
         let at = post.at + post.facing.unit() * (ranks.pitch * missing);
         if missing > 0 && ground.is_clear(post.at, at) {

@@ -14,6 +14,9 @@ use serde::{Deserialize, Serialize};
 /// How far outside a body an arrow still hits it, in metres: it comes in at a slant.
 const GRAZE: Fx = ratio(1, 5);
 
+/// Ticks for which a squad goes after whoever shot at it.
+const RANKLES: u32 = 120;
+
 /// An arrow or a stone in the air.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Missile {
@@ -117,6 +120,8 @@ impl World {
                 }
             });
             if let Some((_, victim)) = struck {
+                let shot_by = Some((landed.squads[0], self.tick + RANKLES));
+                self.squads[all.squad[victim] as usize].shot_by = shot_by;
                 let covered =
                     Aspect::of(all.facing[victim], landed.from - landed.to) == Aspect::Front;
                 let cover = if covered {

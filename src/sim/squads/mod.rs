@@ -30,7 +30,7 @@ pub use think::{EXTENT_LIMIT, THINK};
 pub use values::{Choice, Term, Valued};
 
 use super::{Aggression, Company, Formation, SquadId, per_tick};
-use crate::map::CellPos;
+use crate::map::{CellPos, Ground, Map};
 use crate::math::{Fx, Vec2};
 use crate::rules::{KindId, Role, Rulebook, Team};
 use formation::Ranks;
@@ -64,6 +64,12 @@ pub struct Squad {
     pub home: Post,
     /// The index of the squad that it is attacking.
     pub foe: Option<u32>,
+    /// The index of the squad whose missile last struck it, and the tick until which that rankles.
+    pub shot_by: Option<(u32, u32)>,
+    /// The tick until which it starts no chase, having just given one up.
+    pub winded_until: u32,
+    /// The tick until which it prefers enemies in the open, having found no way to one.
+    pub thwarted_until: u32,
     /// The cell that it is near enough to batter.
     pub wall: Option<CellPos>,
     /// What it last chose by its own judgement, and the tick at which it will choose again.
@@ -112,6 +118,8 @@ pub struct Build {
     pub sight: Fx,
     /// The longest of its missiles, in metres; 0 with none.
     pub range: Fx,
+    /// Whether it fights from that range: at least half of it has missiles.
+    pub stands_off: bool,
     /// Whether its missiles fly over walls.
     pub lobs: bool,
     /// The best among its weapons.
@@ -123,9 +131,11 @@ pub struct Build {
 impl Build {
     /// For at least one company, of known kinds.
     pub fn of(companies: &[Company], rules: &Rulebook) -> Self {
-        let total =
-            |kind| companies.iter().filter(|c| c.kind == kind).map(|c| c.count).sum::<u16>();
-        let most = companies.iter().rev().max_by_key(|company| total(company.kind));
+        let count = |which: &dyn Fn(&Company) -> bool| -> u16 {
+            companies.iter().filter(|company| which(company)).map(|company| company.count).sum()
+        };
+        let most =
+            companies.iter().rev().max_by_key(|this| count(&|other| other.kind == this.kind));
         let kind = most.expect("a squad has soldiers").kind;
         let kinds = || companies.iter().map(|company| &rules.soldiers[company.kind]);
         let missiles = || kinds().filter_map(|kind| kind.missile);
@@ -138,10 +148,17 @@ impl Build {
             speed: per_tick(kinds().map(|kind| kind.speed).min().unwrap_or_default()),
             sight: kinds().map(|kind| kind.sight).max().unwrap_or_default(),
             range: missiles().map(|missile| missile.range).max().unwrap_or_default(),
+            stands_off: 2 * count(&|company| rules.soldiers[company.kind].missile.is_some())
+                >= count(&|_| true),
             lobs: missiles().any(|missile| missile.lobbed),
             penetration: weapons.map(|weapon| weapon.penetration).max().unwrap_or_default(),
             rides: kinds().any(|kind| kind.charge.is_some()),
         }
+    }
+
+    /// The distance that it means to fight at, in metres.
+    pub fn stand_off(&self) -> Fx {
+        if self.stands_off { self.range } else { Fx::ZERO }
     }
 
     /// Whether it has missiles.
@@ -177,6 +194,9 @@ impl Squad {
             haste: None,
             home: Post::default(),
             foe: None,
+            shot_by: None,
+            winded_until: 0,
+            thwarted_until: 0,
             wall: None,
             choice: None,
             way: Way::default(),
@@ -220,6 +240,21 @@ impl Squad {
     /// Whether its soldiers keep going rather than stop to fight.
     pub fn presses_on(&self) -> bool {
         self.is_marching() && (self.build.rides || matches!(self.task, Task::Move(_)))
+    }
+
+    /// Whether `open` holds for a line to another squad: between their middles, or beside that.
+    pub fn has_line_to(&self, other: &Self, mut open: impl FnMut(Vec2, Vec2) -> bool) -> bool {
+        let side =
+            (other.centre - self.centre).right().with_length(self.extent.min(other.extent) * 2 / 3);
+        [Vec2::ZERO, side, -side].iter().any(|&side| open(self.centre + side, other.centre + side))
+    }
+
+    /// Whether it could walk straight at another squad.
+    pub fn has_way_to(&self, other: &Self, map: &Map) -> bool {
+        let mut ground = Ground::new(map, self.team);
+        self.has_line_to(other, |from, to| {
+            ground.is_open(CellPos::of(from)) && ground.is_clear(from, to)
+        })
     }
 
     /// The open ground between it and another squad, were both round, in metres.

@@ -14,6 +14,9 @@ use std::collections::{BTreeMap, VecDeque};
 /// Within this many metres over open ground a squad walks straight, with no search.
 const STRAIGHT: Fx = fx(30);
 
+/// Ticks for which a squad remembers that it found no way to its foe.
+const THWARTED: u32 = 900;
+
 /// The most influences on one route.
 const INFLUENCE_LIMIT: usize = 8;
 
@@ -220,20 +223,25 @@ impl World {
     /// Puts a squad on the route that was found for it.
     fn follow(&mut self, index: u32, route: Route, events: &mut Vec<Event>) {
         let squad = &mut self.squads[index as usize];
-        let (way, head) = (&mut squad.way, squad.ranks.head.at);
+        let (way, head) = (&squad.way, squad.ranks.head.at);
         let Some(goal) = way.goal.filter(|_| way.searching) else { return };
         let end = route.waypoints.last().copied().unwrap_or(way.from);
         let cut_off = route.ending == Ending::Nearest && !end.within(goal, fx(3));
-        if cut_off && !way.cut_off && !matches!(squad.task, Task::Breach(_)) {
+        let mut ground = Ground::new(&self.map, squad.team);
+        let will_do = matches!(squad.task, Task::Breach(wall) if (squad.build.lobs && end.within(goal, squad.siege_range())) || squad.outer_wall(&mut ground, end, wall).is_some());
+        if cut_off && !way.cut_off && !will_do {
             events.push(Event::Unreachable(squad.id));
         }
+        if cut_off && squad.foe.is_some() {
+            squad.thwarted_until = self.tick + THWARTED;
+        }
+        let way = &mut squad.way;
         (way.searching, way.cut_off, way.staged) = (false, cut_off, route.ending == Ending::Stage);
         if way.waypoints.is_empty() && cut_off && end.within(head, fx(3)) {
             return;
         }
         way.waypoints = if route.waypoints.is_empty() { vec![end] } else { route.waypoints }.into();
         // The front has walked on while the search ran.
-        let mut ground = Ground::new(&self.map, squad.team);
         let passed = way.waypoints[0].within(head, fx(2));
         if passed
             && !way.fresh

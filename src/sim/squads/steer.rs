@@ -141,7 +141,9 @@ impl Drill<'_, '_> {
             self.soldiers.at[i] = open_near(&mut self.ground, at, 4).unwrap_or(at);
             return (Vec2::ZERO, Gait::Still);
         }
-        if !marching && at.within(slot, ratio(1, 8)) {
+        // One who has come to rest puts up with a nudge, or two with crowded slots would never settle.
+        let resting = self.soldiers.deed[i].action == Action::Stand;
+        if !marching && at.within(slot, if resting { ratio(9, 20) } else { ratio(1, 8) }) {
             let outward = self.squad.formation == Formation::Square && self.squad.foe.is_none();
             self.turn(i, if outward { Angle::of(slot - self.squad.centre) } else { heading });
             self.soldiers.head_via(i, None);

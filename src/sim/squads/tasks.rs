@@ -6,6 +6,9 @@ use crate::math::{Angle, Fx, fx};
 use crate::sim::{Event, SquadId, World};
 use serde::{Deserialize, Serialize};
 
+/// Ticks after giving up a chase for which a squad starts no other.
+const WINDED: u32 = 100;
+
 /// What a squad has been told to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Task {
@@ -96,7 +99,12 @@ impl World {
 
     /// Ends the present task, and begins the next.
     pub(super) fn finish(&mut self, index: u32) {
-        let next = self.squads[index as usize].queue.pop_front();
+        let queue = &mut self.squads[index as usize].queue;
+        // A hold would never end, so it counts only as the last.
+        while queue.len() > 1 && queue[0] == Task::Hold {
+            queue.pop_front();
+        }
+        let next = queue.pop_front();
         self.take_up(index, next.unwrap_or(Task::Idle));
     }
 
@@ -114,8 +122,11 @@ impl World {
         }
         let Some(facing) = way.facing else { return };
         let done = matches!(squad.task, Task::Move(_) | Task::AttackMove(_) | Task::Patrol { .. });
-        if let (Task::Patrol { to, back }, true) = (squad.task, squad.queue.is_empty()) {
-            return self.take_up(index, Task::Patrol { to: back, back: to });
+        // Each leg of a patrol goes to the back of the queue, so its posts are visited for ever.
+        if let Task::Patrol { to, back } = squad.task
+            && squad.queue.iter().all(|task| matches!(task, Task::Patrol { .. }))
+        {
+            squad.queue.push_back(Task::Patrol { to: back, back: to });
         }
         if !done || squad.queue.is_empty() {
             let (post, mut ground) =
@@ -147,11 +158,34 @@ impl World {
                 None => return self.finish(index),
             },
         };
-        if let Some(foe) = opponent.or_else(|| self.pick_foe(squad, post, field?)) {
+        let advancing = matches!(squad.task, Task::AttackMove(_) | Task::Patrol { .. });
+        // On the move, a chase is measured from where it began.
+        let tether = match (advancing, squad.foe) {
+            (true, Some(_)) => squad.home.at,
+            (true, None) => squad.centre,
+            (false, _) => post.at,
+        };
+        let foe = opponent.or_else(|| self.pick_foe(squad, tether, field?));
+        let escaped = squad.foe.is_some_and(|foe| self.squads[foe as usize].alive > 0);
+        // The few archers of a melee squad shoot from wherever it happens to stand.
+        let idle_bows = foe.is_none()
+            && squad.build.shoots()
+            && !squad.build.stands_off
+            && !squad.is_marching();
+        let mark = field
+            .filter(|_| idle_bows && !advancing)
+            .and_then(|field| self.pick_mark(squad, field));
+        let squad = &mut self.squads[index as usize];
+        if advancing && (squad.foe.is_none() || opponent.is_some()) {
+            squad.home.at = squad.centre;
+        }
+        if let Some(foe) = foe {
             return self.engage(index, foe);
         }
-        let squad = &mut self.squads[index as usize];
-        (squad.foe, squad.way.charging) = (None, false);
+        if advancing && escaped {
+            squad.winded_until = self.tick + WINDED;
+        }
+        (squad.foe, squad.way.charging) = (mark, false);
         let settled = |slack: i32| squad.ranks.head.at.within(post.at, fx(slack));
         match squad.task {
             Task::Idle | Task::Hold if settled(1) && !squad.is_marching() => {}

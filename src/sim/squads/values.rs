@@ -3,7 +3,7 @@
 //! Every enemy near its area is a choice, and so are a few places: where it stands, between
 //! friends and what threatens them, beside those that need guarding, and away from danger. Each
 //! gets a sum of terms, in points: 15 m of walking costs one. The best is taken. Terms are blind
-//! to walls, which only the route then takes into account.
+//! to walls: only after finding no way to one enemy does a squad prefer those in the open.
 
 use super::{Field, Squad};
 use crate::math::{Angle, Fx, Vec2, fx, ratio, scale};
@@ -116,10 +116,14 @@ impl World {
 
         let fair_game = |foe: &&&Squad| {
             foe.centre.within(area, AREA)
-                || own.gap_to(foe) < fx(12).max(own.build.range - own.extent * 2)
+                || own.gap_to(foe) < fx(12).max(own.build.stand_off() - own.extent * 2)
         };
-        let mut choices: Vec<Valued> =
-            judge.foes.iter().filter(fair_game).map(|foe| judge.target(foe)).collect();
+        let mut game: Vec<_> = judge.foes.iter().filter(fair_game).collect();
+        let open = |foe: &&&Squad| own.has_way_to(foe, &self.map);
+        if self.tick < own.thwarted_until && game.iter().any(open) {
+            game.retain(open);
+        }
+        let mut choices: Vec<Valued> = game.into_iter().map(|foe| judge.target(foe)).collect();
         if choices.is_empty() {
             return choices;
         }
@@ -214,7 +218,7 @@ impl<'w> Judge<'w> {
 
     fn target(&self, foe: &Squad) -> Valued {
         let (own, choice) = (self.own, Choice::Attack(foe.id));
-        let walk = (own.centre.distance(foe.centre) - own.build.range).max(Fx::ZERO);
+        let walk = (own.centre.distance(foe.centre) - own.build.stand_off()).max(Fx::ZERO);
         let from = own.centre + (foe.centre - own.centre).with_length(walk);
         // A little loyalty to the last choice keeps a squad from dithering between equals.
         let loyalty = Fx::from_num(own.choice.is_some_and(|(last, _)| last == choice));
@@ -264,7 +268,7 @@ impl<'w> Judge<'w> {
 
     fn crowd(&self, foe: &Squad) -> Fx {
         let company = self.company(foe).min(fx(2));
-        if self.own.build.shoots() { company + might(foe).min(Fx::ONE) } else { -company }
+        if self.own.build.stands_off { company + might(foe).min(Fx::ONE) } else { -company }
     }
 
     /// The archers that reach a place, less those that an attack there would silence.
@@ -313,7 +317,7 @@ impl<'w> Judge<'w> {
         if self.own.build.role.is_soft() {
             return Fx::ZERO;
         }
-        let menaces = !foe.build.shoots()
+        let menaces = !foe.build.stands_off
             && self.soft_friends().any(|ward| ward.centre.within(foe.centre, fx(30)));
         fx(3 * (i32::from(foe.build.role.is_soft()) + i32::from(menaces)))
     }
