@@ -342,3 +342,17 @@ fn a_squad_sent_into_a_corner_forms_up_before_it_and_comes_to_rest() {
         assert_eq!(battle.until(1120).soldiers("army"), settled, "{squad}");
     }
 }
+
+#[test]
+fn a_line_for_a_mixed_army_puts_archers_in_a_second_row_at_their_usual_depth() {
+    let battle = check(
+        "squad foot seat 0 40 swordsman at 20,50 times 2 by 0,14
+         squad bows seat 0 30 archer at 20,80",
+    );
+    let squads: Vec<_> = battle.world.view(Seat(0)).own().map(|squad| squad.id()).collect();
+    let line = Goal::Line(Vec2::metres(70, 87), Vec2::metres(70, 41));
+    let posts = battle.world.view(Seat(0)).preview(&squads, line, false);
+    let [north, south, bows] = [0, 1, 2].map(|n| posts[n].post);
+    assert_eq!([north.files, south.files, bows.files], [20, 20, 10]);
+    assert!(north.at.x == 70 && north.at.y < south.at.y && bows.at.x < 67);
+}

@@ -252,3 +252,24 @@ fn a_patrol_of_several_legs_keeps_visiting_every_post() {
     visits.dedup();
     assert_eq!(visits[..7], [0, 1, 2, 0, 1, 2, 0]);
 }
+
+#[test]
+fn a_second_squad_goes_round_a_friend_to_the_flank_or_waits_behind_it_in_a_lane() {
+    let text = "squad first seat 0 40 shield_bearer at 62,64
+        squad second seat 0 40 swordsman at 35,65
+        squad foe seat 1 40 shield_bearer at 64,64 facing 180
+        at 10 second attack foe";
+    let off_line =
+        |battle: &Battle| battle.squad("second").centre().y.dist(battle.squad("foe").centre().y);
+    let open = check(text).until(350);
+    assert!(open.squad("second").is_engaged() && off_line(&open) > 4);
+
+    let lane =
+        check(&format!("fill rock 0,0 to 127,57\nfill rock 0,70 to 127,127\n{text}")).until(350);
+    assert!(
+        lane.soldiers("second")
+            .iter()
+            .all(|soldier| soldier.at.x < lane.squad("first").centre().x - redlamp::math::fx(2))
+    );
+    assert!(lane.until(4000).won_by(0));
+}

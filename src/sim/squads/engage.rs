@@ -1,6 +1,7 @@
 //! How a squad picks an enemy or a wall to take on, and brings itself to bear.
 
 use super::missiles::{in_line_of_fire, stops_shots};
+use super::values::is_between;
 use super::{Field, Post, Squad, Task};
 use crate::map::{CellPos, Ground};
 use crate::math::{Angle, Fx, Vec2, fx, ratio};
@@ -132,9 +133,14 @@ impl World {
             && Ground::new(&self.map, squad.team).is_clear(squad.centre, target);
         let lead = foe.drift
             * (squad.gap_to(foe) / squad.build.speed.max(ratio(1, 10))).clamp(Fx::ZERO, fx(30));
+        let approach = if squad.build.stands_off || squad.build.rides {
+            Some(target)
+        } else {
+            self.approach(squad, foe)
+        };
         let squad = &mut self.squads[index as usize];
         let same = squad.foe.replace(foe_index) == Some(foe_index);
-        if stays || rooted {
+        if stays || rooted || approach.is_none() {
             squad.halt();
             if squad.engaged == 0 {
                 self.face(index, target);
@@ -146,8 +152,35 @@ impl World {
             squad.way.charging = squad.is_marching();
         } else if !(squad.way.charging && same) {
             squad.way.charging = false;
-            self.go(index, target, None);
+            self.go(index, approach.unwrap_or(target), None);
         }
+    }
+
+    /// Where foot soldiers make for to get at a foe. If a friend is fighting it from this side
+    /// they go round to a flank; with no room for that they wait behind, and `None` is given.
+    fn approach(&self, squad: &Squad, foe: &Squad) -> Option<Vec2> {
+        let in_the_way = |friend: &&Squad| {
+            let fights = friend.team == squad.team
+                && friend.id != squad.id
+                && friend.alive > 0
+                && friend.engaged > 0;
+            fights
+                && squad.engaged == 0
+                && is_between(friend.centre, friend.extent * 2 / 3, squad.centre, foe.centre)
+        };
+        let Some(friend) = foe.foe.map(|index| &self.squads[index as usize]).filter(in_the_way)
+        else {
+            return Some(foe.centre);
+        };
+        let across = (foe.centre - friend.centre).right().with_length(Fx::ONE);
+        let nearer =
+            if (squad.centre - foe.centre).along(across) < Fx::ZERO { -across } else { across };
+        let mut ground = Ground::new(&self.map, squad.team);
+        let flanks = [nearer, -nearer].map(|side| foe.centre + side * (foe.extent + squad.extent));
+        let flank = flanks
+            .into_iter()
+            .find(|&at| ground.is_clear(foe.centre, at) && ground.is_clear(squad.centre, at));
+        flank.or((squad.gap_to(friend) > Fx::ZERO).then_some(foe.centre))
     }
 
     /// Turns a standing squad about its centre, if a point is well off its front.

@@ -136,6 +136,8 @@ fn along_line(members: &[Member], from: Vec2, a: Vec2, b: Vec2, rules: &Rulebook
         for &(n, &Member { squad, .. }) in &row {
             let (share, pitch) = (scale(free, bulk(squad), total), squad.pitch(rules));
             let files = (share / pitch).round().saturating_to_num::<u16>().max(2).min(squad.alive);
+            // A second row spreads out behind the first, but does not thin itself to match it.
+            let files = if behind > Fx::ZERO { files.min(squad.front(0)) } else { files };
             let (width, depth) = squad.size(files, rules);
             let span = share.max(width + pitch) + SPACING;
             let at = right * (used + span / 2).min(fx(100_000)) - forward * behind;

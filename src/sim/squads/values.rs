@@ -80,7 +80,7 @@ fn might(squad: &Squad) -> Fx {
 }
 
 /// Whether a body of some radius at `at` stands in the way from one point to another.
-fn is_between(at: Vec2, radius: Fx, from: Vec2, to: Vec2) -> bool {
+pub fn is_between(at: Vec2, radius: Fx, from: Vec2, to: Vec2) -> bool {
     let nearest = at.nearest_on(from, to);
     nearest != from && nearest != to && nearest.within(at, radius)
 }
