@@ -17,6 +17,9 @@ const STRAIGHT: Fx = fx(30);
 /// Ticks for which a squad remembers that it found no way to its foe.
 const THWARTED: u32 = 900;
 
+/// What forming a squad up costs, in the units of search work.
+const FORMING_WORK: u32 = 200;
+
 /// The most influences on one route.
 const INFLUENCE_LIMIT: usize = 8;
 
@@ -139,7 +142,11 @@ impl World {
     /// Spends this tick's search: on squads first, then on soldiers who have lost their way.
     #[inline(never)]
     pub(in crate::sim) fn plan_routes(&mut self, field: &mut Field) {
-        let mut work = Search::WORK_PER_TICK;
+        // Squads that are about to form up for a new order have spent part of the tick already.
+        let forming =
+            self.squads.iter().filter(|squad| squad.way.fresh && squad.is_marching()).count()
+                as u32;
+        let mut work = Search::WORK_PER_TICK.saturating_sub(forming * FORMING_WORK).max(1);
         while work > 0 {
             let Some((who, mut search)) =
                 self.planner.current.take().or_else(|| self.next_search(field))
