@@ -3,10 +3,12 @@
 //! Everything here rounds towards zero, so a mirrored battle gets mirrored numbers.
 
 mod angle;
+mod fine;
 mod rng;
 mod vec2;
 
 pub use angle::Angle;
+pub use fine::{Fine, SLIVER, cube_root, decimal};
 pub use rng::Rng;
 pub use vec2::Vec2;
 

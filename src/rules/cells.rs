@@ -55,6 +55,9 @@ pub struct CellKind {
     /// Whether those who stand here shoot, and are shot at, over walls.
     #[serde(default)]
     pub elevated: bool,
+    /// Whether hover hulls cross it, whatever its passability.
+    #[serde(default)]
+    pub liquid: bool,
 }
 
 impl CellKind {

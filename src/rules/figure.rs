@@ -1,7 +1,7 @@
 //! Reading a rulebook's figures. Each has a range, and the ranges are what keep the simulation
 //! from overflowing, so they are checked for a rulebook from a peer as for one from a file.
 
-use crate::math::{Fx, fx, ratio};
+use crate::math::{Fine, Fx, decimal, fx, ratio};
 use serde::de::{Deserialize, Deserializer, Error, Visitor};
 
 /// A figure from 0 to `MAX`.
@@ -19,7 +19,10 @@ pub fn hundredths<'de, D: Deserializer<'de>, const MIN: i32, const MAX: i32>(
     from: D,
 ) -> Result<Fx, D::Error> {
     let figure = if from.is_human_readable() {
-        from.deserialize_any(Decimal)?
+        // Rounded to the nearest step.
+        Fx::saturating_from_num(
+            from.deserialize_any(Decimal)?.saturating_add(Fine::from(Fx::DELTA) / 2),
+        )
     } else {
         Fx::deserialize(from)?
     };
@@ -29,6 +32,22 @@ pub fn hundredths<'de, D: Deserializer<'de>, const MIN: i32, const MAX: i32>(
     Err(D::Error::custom(format!("must be from {:.2} to {MAX}", ratio(MIN, 100))))
 }
 
+/// A figure from 0 to `MAX` that needs more places than the others.
+pub fn fine<'de, D: Deserializer<'de>, const MAX: i32>(from: D) -> Result<Fine, D::Error> {
+    let figure = if from.is_human_readable() {
+        from.deserialize_any(Decimal)?
+    } else {
+        Fine::deserialize(from)?
+    };
+    if figure < 0 {
+        Err(D::Error::custom(format!("must not be negative, but is {}", decimal(figure))))
+    } else if figure > MAX {
+        Err(D::Error::custom(format!("must be from 0 to {MAX}")))
+    } else {
+        Ok(figure)
+    }
+}
+
 /// A whole number from `MIN` to `MAX`.
 pub fn count<'de, D: Deserializer<'de>, const MIN: u16, const MAX: u16>(
     from: D,
@@ -36,7 +55,7 @@ pub fn count<'de, D: Deserializer<'de>, const MIN: u16, const MAX: u16>(
     let figure = if from.is_human_readable() {
         from.deserialize_any(Decimal)?
     } else {
-        fx(u16::deserialize(from)?.into())
+        u16::deserialize(from)?.into()
     };
     let whole = figure.checked_to_num::<u16>().filter(|_| figure.frac() == 0);
     whole
@@ -48,24 +67,28 @@ pub fn count<'de, D: Deserializer<'de>, const MIN: u16, const MAX: u16>(
 struct Decimal;
 
 impl Visitor<'_> for Decimal {
-    type Value = Fx;
+    type Value = Fine;
 
     fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str("a number")
     }
 
-    fn visit_i64<E: Error>(self, number: i64) -> Result<Fx, E> {
-        Ok(Fx::saturating_from_num(number))
+    fn visit_i64<E: Error>(self, number: i64) -> Result<Fine, E> {
+        Ok(Fine::saturating_from_num(number))
     }
 
     #[expect(
         clippy::disallowed_types,
         reason = "parsing and rounding a float are exact everywhere"
     )]
-    fn visit_f64<E: Error>(self, number: f64) -> Result<Fx, E> {
+    fn visit_f64<E: Error>(self, number: f64) -> Result<Fine, E> {
         if number.is_nan() {
             return Err(E::custom("expected a number"));
         }
-        Ok(Fx::checked_from_num(number).unwrap_or(Fx::MAX))
+        Ok(Fine::checked_from_num(number).unwrap_or(if number < 0.0 {
+            Fine::MIN
+        } else {
+            Fine::MAX
+        }))
     }
 }

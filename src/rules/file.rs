@@ -1,11 +1,11 @@
 //! Rulebook files: TOML that overrides a shipped rulebook, figure by figure.
 
 use super::Rulebook;
+use super::source::Source;
 use crate::codec::{Shared, text::FileError};
-use serde::Deserialize;
 use std::sync::LazyLock;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue, Deserializer};
+use toml::de::{DeTable, DeValue};
 
 const CLASSIC: &str = include_str!("../../assets/rules/classic.toml");
 const STANDARD: &str = include_str!("../../assets/rules/standard.toml");
@@ -37,28 +37,8 @@ impl Rulebook {
 
     /// Reads a player's rulebook. `file` names it in messages.
     pub fn parse(file: &str, text: &str) -> Result<Shared<Self>, FileError> {
-        let fault = |at: Option<usize>, cause: &str| match at.and_then(|at| text.get(..at)) {
-            Some(before) => {
-                let line = before.matches('\n').count();
-                let quoted = text.lines().nth(line).unwrap_or_default().trim();
-                FileError::at(file, line as u32 + 1, format!("{cause} (in `{quoted:.60}`)"))
-            }
-            None => FileError::new(file, cause),
-        };
-        let toml_fault = |e: toml::de::Error| fault(e.span().map(|s| s.start), e.message());
-        let top = DeTable::parse(text).map_err(toml_fault)?.into_inner();
-        let mut top = lower_case(top).map_err(|at| fault(Some(at), "this key is given twice"))?;
-
-        let version = top.remove("version").ok_or_else(|| fault(None, "needs `version = 1`"))?;
-        match version.get_ref().as_integer().and_then(|number| number.as_str().parse().ok()) {
-            Some(VERSION) => {}
-            Some(newer) if newer > VERSION => {
-                let cause = format!("rulebook version {newer} needs a newer release of Redlamp");
-                return Err(fault(Some(version.span().start), &cause));
-            }
-            _ => return Err(fault(Some(version.span().start), "the version must be 1")),
-        }
-
+        let source = Source { file, text };
+        let mut top = source.table("rulebook", VERSION)?;
         let base = top.remove("base");
         let name = base.as_ref().map_or(Some("standard"), |base| base.get_ref().as_str());
         let layers = match name.map(str::to_lowercase).as_deref() {
@@ -66,7 +46,7 @@ impl Rulebook {
             Some("classic") => &[CLASSIC],
             _ => {
                 let at = base.map(|base| base.span().start);
-                return Err(fault(at, "the base must be \"standard\" or \"classic\""));
+                return Err(source.fault(at, "the base must be \"standard\" or \"classic\""));
             }
         };
         let mut merged = DeTable::new();
@@ -76,29 +56,12 @@ impl Rulebook {
         merged.remove("version");
         merged.remove("base");
         overlay(&mut merged, top);
-        let book = Self::deserialize(Deserializer::from(Spanned::new(0..0, merged)));
-        book.map(Shared::new).map_err(toml_fault)
+        source.read(merged).map(Shared::new)
     }
 }
 
 fn shipped(text: &str) -> Shared<Rulebook> {
     Rulebook::parse("a shipped rulebook", text).expect("a test loads every shipped rulebook")
-}
-
-/// Lowers the case of every key, or gives the place of one that then repeats another.
-fn lower_case(table: DeTable<'_>) -> Result<DeTable<'_>, usize> {
-    let mut lowered = DeTable::new();
-    for (mut key, mut value) in table {
-        *key.get_mut() = key.get_ref().to_lowercase().into();
-        if let DeValue::Table(inner) = value.get_mut() {
-            *inner = lower_case(std::mem::take(inner))?;
-        }
-        let at = key.span().start;
-        if lowered.insert(key, value).is_some() {
-            return Err(at);
-        }
-    }
-    Ok(lowered)
 }
 
 /// Lays `top` over `base`. A table that both have takes its place in the text from `top`, so that

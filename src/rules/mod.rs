@@ -4,12 +4,17 @@
 //! `classic` is a complete rulebook. `standard` overrides it, and a player's own overrides either.
 
 mod cells;
+pub mod design;
 mod figure;
 mod file;
+mod robots;
 mod soldiers;
+mod source;
 mod tactics;
 
 pub use cells::{CellKind, CellKindId, CellKinds};
+pub use design::{Design, Figures, Flaw, Gun, Model};
+pub use robots::{HullRules, HullType, Robots};
 pub use soldiers::{
     Charge, KindId, MissileWeapon, People, Role, SQUAD_LIMIT, SoldierKind, SoldierKinds, Spear,
     Weapon,
@@ -40,6 +45,8 @@ pub struct Rulebook {
     pub cells: Shared<CellKinds>,
     /// What armies are made of.
     pub soldiers: SoldierKinds,
+    /// What robots are made of.
+    pub robots: Robots,
     /// How hits turn into harm.
     pub hits: Hits,
     /// How blows land.

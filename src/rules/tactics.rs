@@ -1,7 +1,7 @@
 //! The figures that squads march, fight and judge by.
 
-use super::figure::{hundredths, positive, up_to};
-use crate::math::Fx;
+use super::figure::{fine, hundredths, positive, up_to};
+use crate::math::{Fine, Fx};
 use serde::{Deserialize, Serialize};
 
 /// How a hit's energy turns into harm, and what it leaves behind.
@@ -14,6 +14,12 @@ pub struct Hits {
     /// A cell's hit points that one MJ takes.
     #[serde(deserialize_with = "up_to::<_, 1000>")]
     pub cell_points_per_mj: Fx,
+    /// A wreck's tonnes that one MJ takes.
+    #[serde(deserialize_with = "fine::<_, 100>")]
+    pub tonnes_per_mj: Fine,
+    /// Multiplies the energy of a soldier's blow or shot against a robot or a wreck.
+    #[serde(deserialize_with = "up_to::<_, 100>")]
+    pub blows_on_machines: Fx,
     /// Seconds until a wreck has burnt away; with 0 it stays.
     #[serde(deserialize_with = "up_to::<_, 3600>")]
     pub wreck_burns: Fx,
