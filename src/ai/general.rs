@@ -96,9 +96,9 @@ fn batter_walls<'w>(
                 ground.kind(cell).is_some_and(|kind| kind.is_harmed_by(squad.penetration()));
             pierced && !ground.is_open(cell)
         };
-        let wall = (barred && squad.role().is_engine()).then(|| {
-            Ground::new(view.map(), squad.team()).first(squad.centre(), objective, breakable)
-        });
+        let wall = (barred
+            && (squad.role().is_engine() || (squad.model().is_some() && squad.is_cut_off())))
+        .then(|| Ground::new(view.map(), squad.team()).first(squad.centre(), objective, breakable));
         wall.flatten().map(|wall| order([*squad], Command::Breach(wall), orders)).is_none()
     });
     troops

@@ -2,6 +2,7 @@
 //! only what their seat sees, so they cannot cheat, and one can take over any seat at any moment.
 
 mod general;
+mod mechanic;
 mod scouting;
 
 use crate::math::Vec2;
@@ -76,6 +77,7 @@ impl Computer {
             Phase::Fighting { .. } if !side.resigned && !own.is_empty() => {
                 let enemies: Vec<_> = view.enemies().collect();
                 let objective = self.scouting.objective(view, side.team, &own, &enemies);
+                let own = mechanic::command(&own, &enemies, &mut orders);
                 if self.scouting.sweeping {
                     scouting::sweep(view, &own, &mut orders);
                 } else if self.level == Level::Rush {
@@ -122,7 +124,8 @@ fn rush(own: &[SquadView], enemies: &[SquadView], objective: Vec2, orders: &mut 
         return order(idle, Command::AttackMove(Goal::Point(objective)), orders);
     }
     for squad in free {
-        if let Some(foe) = nearest(enemies, squad.centre()) {
+        let foes = enemies.iter().filter(|foe| squad.can_harm(foe));
+        if let Some(foe) = foes.min_by_key(|foe| (foe.centre() - squad.centre()).norm()) {
             order([squad], Command::Attack(foe.id()), orders);
         }
     }

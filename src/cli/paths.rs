@@ -65,8 +65,14 @@ impl Query {
         Ground::new(map, team).is_open(self.from).then_some(())?;
         loop {
             let from = *path.last()?;
-            let mut search =
-                Search::new(Request { from, to, width: Fx::ZERO, team, influences: Vec::new() });
+            let mut search = Search::new(Request {
+                from,
+                to,
+                width: Fx::ZERO,
+                hull: None,
+                team,
+                influences: Vec::new(),
+            });
             let mut work = u32::MAX;
             let route = search.advance(nav, map, &mut work)?;
             let circling = route.waypoints.last().is_some_and(|end| path.contains(end));

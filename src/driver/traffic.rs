@@ -1,8 +1,8 @@
 //! Scores movement, so that "units get stuck" is a number.
 
-use crate::math::{Vec2, fx};
+use crate::math::{Fx, Vec2, fx};
 use crate::setup::Scenario;
-use crate::sim::{SquadView, Task, World, per_tick};
+use crate::sim::{SquadView, Task, World};
 
 /// The ticks after which a squad that is still on its way counts as stuck.
 const PATIENCE: u32 = 12_000;
@@ -33,8 +33,8 @@ pub fn measure(scenario: &Scenario, mut step: impl FnMut(&mut World)) -> Vec<Mar
     let plan = |squad: SquadView| {
         let posts: Vec<Vec2> = squad.tasks().filter_map(Task::post).map(|post| post.at).collect();
         let legs = [squad.front().at].into_iter().chain(posts.iter().copied()).zip(&posts);
-        let length = legs.map(|(from, &to)| from.distance(to)).sum::<crate::math::Fx>();
-        let speed = per_tick(world.view_all().rules().soldiers[squad.kind()].speed);
+        let length = legs.map(|(from, &to)| from.distance(to)).sum::<Fx>();
+        let speed = squad.speed();
         Some((squad.id(), *posts.last()?, March { arrived: None, free: (length / speed).to_num() }))
     };
     let mut marches: Vec<_> = world.view_all().squads().filter_map(plan).collect();
@@ -50,7 +50,9 @@ pub fn measure(scenario: &Scenario, mut step: impl FnMut(&mut World)) -> Vec<Mar
 
 /// Whether a squad is formed up at its goal or, having said that it cannot get there, elsewhere.
 fn has_arrived(squad: SquadView, goal: Vec2) -> bool {
+    // Robots take the nearest room that there is.
+    let slack = fx(2) + squad.model().map_or(Fx::ZERO, |model| model.figures.radius * 4);
     squad.tasks().eq([Task::Idle])
-        && (squad.front().at.within(goal, fx(2)) || squad.is_cut_off())
+        && (squad.front().at.within(goal, slack) || squad.is_cut_off())
         && squad.soldiers().zip(squad.slots()).all(|(soldier, slot)| soldier.at.within(slot, fx(1)))
 }

@@ -1,7 +1,7 @@
 //! A square of cells: the unit in which the map is made, shared, copied and hashed.
 
-use super::{Cell, CellPos, Detail};
-use crate::rules::CellKindId;
+use super::{Cell, CellPos, Detail, Holder, Mark};
+use crate::rules::{CellKindId, Team};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -42,9 +42,15 @@ impl ChunkPos {
 pub struct Chunk {
     kinds: [[CellKindId; SIDE]; SIDE],
     ore: [[u16; SIDE]; SIDE],
-    /// By row and column; only those that differ from the default.
+    /// For each row, a bit for each cell whose only detail is a rut. Those come by the thousand.
+    rutted: [u32; SIDE],
+    /// For each row, a bit for each cell that is held or owned.
+    claimed: [u32; SIDE],
+    /// By row and column; only the others that differ from the default.
     details: BTreeMap<(u8, u8), Detail>,
 }
+
+const RUT: Detail = Detail { damage: 0, mark: Some(Mark::Rut), owner: None, holder: None };
 
 #[inline]
 fn place(cell: CellPos) -> (usize, usize) {
@@ -54,7 +60,8 @@ fn place(cell: CellPos) -> (usize, usize) {
 impl Chunk {
     /// A chunk all of one kind, with no ore.
     pub fn filled(kind: CellKindId) -> Self {
-        Self { kinds: [[kind; SIDE]; SIDE], ore: [[0; SIDE]; SIDE], details: BTreeMap::new() }
+        let (kinds, ore) = ([[kind; SIDE]; SIDE], [[0; SIDE]; SIDE]);
+        Self { kinds, ore, rutted: [0; SIDE], claimed: [0; SIDE], details: BTreeMap::new() }
     }
 
     /// The kind of a cell.
@@ -67,16 +74,35 @@ impl Chunk {
     /// The rarer parts of a cell.
     #[inline]
     pub fn detail(&self, cell: CellPos) -> Detail {
-        if self.details.is_empty() {
-            return Detail::default();
-        }
         let (row, column) = place(cell);
+        if self.rutted[row] >> column & 1 == 1 {
+            return RUT;
+        }
         self.details.get(&(row as u8, column as u8)).copied().unwrap_or_default()
     }
 
     /// Whether any cell is damaged, marked, owned or held.
     pub fn has_details(&self) -> bool {
-        !self.details.is_empty()
+        !self.details.is_empty() || self.rutted != [0; SIDE]
+    }
+
+    /// Whether a cell is held or owned, so that its kind does not say who can stand there.
+    #[inline]
+    pub fn is_claimed(&self, cell: CellPos) -> bool {
+        let (row, column) = place(cell);
+        self.claimed[row] >> column & 1 == 1
+    }
+
+    /// Whether two versions are sure to differ only in damage, marks and ore.
+    pub fn is_alike_underfoot(&self, other: &Self) -> bool {
+        self.kinds == other.kinds
+            && self.claimed == other.claimed
+            && self.claims().eq(other.claims())
+    }
+
+    fn claims(&self) -> impl Iterator<Item = (Option<Team>, Option<Holder>)> {
+        let all = self.details.values().map(|detail| (detail.owner, detail.holder));
+        all.filter(|&claim| claim != (None, None))
     }
 
     /// A whole cell.
@@ -90,7 +116,11 @@ impl Chunk {
     pub fn set(&mut self, cell: CellPos, to: Cell) {
         let (row, column) = place(cell);
         (self.kinds[row][column], self.ore[row][column]) = (to.kind, to.ore);
-        if to.detail != Detail::default() {
+        let claimed = to.detail.owner.is_some() || to.detail.holder.is_some();
+        for (bits, set) in [(&mut self.rutted, to.detail == RUT), (&mut self.claimed, claimed)] {
+            bits[row] = bits[row] & !(1 << column) | u32::from(set) << column;
+        }
+        if to.detail != Detail::default() && to.detail != RUT {
             self.details.insert((row as u8, column as u8), to.detail);
         } else if !self.details.is_empty() {
             self.details.remove(&(row as u8, column as u8));

@@ -9,6 +9,7 @@ use crate::rules::{CellKind, CellKinds, Team};
 pub struct Ground<'map> {
     map: &'map Map,
     kinds: &'map CellKinds,
+    going: &'map [Fx; 256],
     team: Team,
     last: Option<Patch<'map>>,
 }
@@ -19,14 +20,17 @@ struct Patch<'map> {
     chunk: &'map Chunk,
     origin: CellPos,
     size: (u32, u32),
-    /// Whether a cell of it may be held or owned, so that its kind does not say all.
-    detailed: bool,
 }
 
 impl<'map> Ground<'map> {
     /// The ground for a team, whose own gates are open.
     pub fn new(map: &'map Map, team: Team) -> Self {
-        Self { map, kinds: map.kinds(), team, last: None }
+        Self { map, kinds: map.kinds(), going: map.kinds().going(false), team, last: None }
+    }
+
+    /// The same for a hull that `floats`, to which liquid is plain ground.
+    pub fn afloat(self, floats: bool) -> Self {
+        Self { going: self.kinds.going(floats), ..self }
     }
 
     #[inline(always)]
@@ -49,7 +53,7 @@ impl<'map> Ground<'map> {
                 (&**self.map.chunk(ChunkPos::of(cell)), ChunkPos::of(cell).origin());
             let side = |left: i32| left.min(CHUNK) as u32;
             let size = (side(self.map.width() - origin.x), side(self.map.height() - origin.y));
-            Patch { chunk, origin, size, detailed: chunk.has_details() }
+            Patch { chunk, origin, size }
         });
     }
 
@@ -63,11 +67,11 @@ impl<'map> Ground<'map> {
     /// What a cell multiplies speed by: 0 for one that is held, shut to this team or off the map.
     #[inline(always)]
     pub fn passability(&mut self, cell: CellPos) -> Fx {
-        let Some(&Patch { chunk, detailed, .. }) = self.patch(cell) else { return Fx::ZERO };
-        if detailed && self.is_barred(chunk, cell) {
+        let Some(&Patch { chunk, .. }) = self.patch(cell) else { return Fx::ZERO };
+        if chunk.is_claimed(cell) && self.is_barred(chunk, cell) {
             Fx::ZERO
         } else {
-            self.kinds.passability(chunk.kind(cell))
+            self.going[usize::from(chunk.kind(cell).0)]
         }
     }
 
@@ -76,6 +80,11 @@ impl<'map> Ground<'map> {
         let detail = chunk.detail(cell);
         let foreign = detail.owner.is_some_and(|owner| owner != self.team);
         detail.holder.is_some() || (foreign && self.kinds[chunk.kind(cell)].owners_only)
+    }
+
+    /// Whether a wreck holds a cell.
+    pub fn is_held(&mut self, cell: CellPos) -> bool {
+        self.patch(cell).is_some_and(|patch| patch.chunk.detail(cell).holder.is_some())
     }
 
     /// Whether a soldier can stand on a cell.

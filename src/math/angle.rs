@@ -1,6 +1,6 @@
 //! Directions as whole numbers, with tables built in integers when the game is compiled.
 
-use super::{UNIT, Vec2};
+use super::{Fx, UNIT, Vec2};
 use serde::{Deserialize, Serialize};
 use std::ops::{Add, Sub};
 
@@ -56,6 +56,13 @@ impl Angle {
     /// From whole degrees, clockwise from east.
     pub const fn degrees(degrees: i32) -> Self {
         Self((degrees as i64 * 65_536 / 360) as u16)
+    }
+
+    /// One of `parts` equal parts of an angle in degrees, and at most a half turn.
+    pub fn from_degrees(degrees: Fx, parts: u32) -> Self {
+        let steps =
+            i64::from(degrees.to_bits()) * 65_536 / (360 * i64::from(UNIT) * i64::from(parts));
+        Self(steps.clamp(0, Self::HALF.0.into()) as u16)
     }
 
     /// The direction of an offset, to a tenth of a degree. East for no offset.

@@ -117,6 +117,9 @@ impl Atlas {
 
     /// Empties the slots that a changed chunk bears on. Damage, marks and ore bear on none.
     fn repair(&mut self, map: &Map, at: ChunkPos, old: &Chunk, new: &Chunk) {
+        if old.is_alike_underfoot(new) {
+            return;
+        }
         let underfoot = |chunk: &Chunk, cell| {
             let detail = chunk.detail(cell);
             (chunk.kind(cell), detail.owner, detail.holder)
@@ -271,7 +274,14 @@ mod tests {
         cramped.atlas().limits = Limits { tiles: 100_000, floods: 100_000 };
         for row in (0..256).step_by(32) {
             let (from, to) = (Vec2::metres(3, row), Vec2::metres(250, 255 - row));
-            let request = Request { from, to, width: Fx::ZERO, team: Team(0), influences: vec![] };
+            let request = Request {
+                from,
+                to,
+                width: Fx::ZERO,
+                hull: None,
+                team: Team(0),
+                influences: vec![],
+            };
             let [expected, got] = [&mut roomy, &mut cramped].map(|nav| {
                 let mut work = u32::MAX;
                 (Search::new(request.clone()).advance(nav, &map, &mut work), work)

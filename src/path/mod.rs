@@ -55,6 +55,15 @@ pub struct Influence {
     pub cost: Fx,
 }
 
+/// A traveller that cannot narrow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hull {
+    /// In metres, up to 5.5.
+    pub radius: Fx,
+    /// Whether it crosses liquid.
+    pub floats: bool,
+}
+
 /// A route that is wanted.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Request {
@@ -64,6 +73,8 @@ pub struct Request {
     pub to: Vec2,
     /// The front that it would like to keep, in metres; 0 for one soldier.
     pub width: Fx,
+    /// In place of that, a hull: no gap that is too small for it is used.
+    pub hull: Option<Hull>,
     /// Whose gates are open.
     pub team: Team,
     /// Places to shun or to seek.
@@ -100,7 +111,7 @@ impl Nav {
     /// After a change to the map it works out only what that spoilt.
     pub fn prepare(&mut self, map: &Map) {
         // One soldier's tiles come last, so that theirs are the floods kept if not all fit.
-        for front in (0..Front::COUNT).rev() {
+        for front in (0..Front::OF_SQUADS).rev() {
             self.atlas().prepare(map, Front(front));
         }
     }

@@ -45,7 +45,10 @@ impl<'a> Scout<'a> {
     /// A scout that has done no work.
     pub fn new(atlas: &'a mut Atlas, map: &'a Map, request: &Request, discs: &'a [Disc]) -> Self {
         atlas.follow(map);
-        let who = Traveller { front: Front::of(request.width), team: request.team };
+        let who = Traveller {
+            front: request.hull.map_or_else(|| Front::of(request.width), Front::of_hull),
+            team: request.team,
+        };
         Self { atlas, who, map, discs, work: 0 }
     }
 

@@ -57,6 +57,11 @@ impl Search {
         Self { request, patience: PATIENCE, resigned: false, restarts: 0, frontier: None }
     }
 
+    /// Where it was asked to go.
+    pub fn destination(&self) -> Vec2 {
+        self.request.to
+    }
+
     /// Searches until it has the route or has used up `work`. With any work at all it takes a
     /// step, and a step that costs more than is left leaves 0. The route has at least one waypoint.
     pub fn advance(&mut self, nav: &mut Nav, map: &Map, work: &mut u32) -> Option<Route> {

@@ -1,8 +1,9 @@
 //! Reads a chunk of the map as rates for one width of front. The only reader of cells here.
 
+use super::Hull;
 use super::cost::{PLAIN, Rate, rate};
 use crate::map::{CHUNK, CellPos, Chunk, ChunkPos, Ground, Map};
-use crate::math::{Fx, fx};
+use crate::math::{Fx, fx, ratio};
 use crate::rules::Team;
 use std::array::from_fn;
 use std::ops::Range;
@@ -32,10 +33,20 @@ pub fn inner() -> impl DoubleEndedIterator<Item = usize> {
 }
 
 /// The room that each [`Front`] wants on either side, in cells. Each costs a layer of tiles.
-const ELBOW_ROOM: [usize; Front::COUNT] = [0, 3, 5, 8, 12];
+const ELBOW_ROOM: [usize; Front::OF_SQUADS] = [0, 3, 5, 8, 12];
+
+/// Hulls come in this many sizes, of 3, 5, 7 and more cells across.
+const HULL_SIZES: usize = 5;
+
+/// The rings of cells beside a wall, past those that a hull cannot be on, that it would rather
+/// not be on. Legs cut across cells, so this is what keeps it from scraping corners.
+const HULL_MARGIN: usize = 2;
 
 /// What is added to the rate of a cell where a squad would have to narrow to nothing.
 const SQUEEZE: usize = 5 * PLAIN as usize;
+
+/// The same for a hull at the very edge of where it fits.
+const HULL_SQUEEZE: usize = 2 * PLAIN as usize;
 
 /// A squad flows round an obstacle that is no longer than this either way, in cells.
 const BOULDER: usize = 3;
@@ -51,17 +62,39 @@ type Bits = [u64; 64];
 pub struct Front(pub usize);
 
 impl Front {
-    /// How many there are.
-    pub const COUNT: usize = 5;
+    /// How many there are for squads. They come first.
+    pub const OF_SQUADS: usize = 5;
+
+    /// How many there are, with each size of hull on land and afloat.
+    pub const COUNT: usize = Self::OF_SQUADS + 2 * HULL_SIZES;
+
+    /// The smallest class that holds a hull, or else the largest.
+    pub fn of_hull(hull: Hull) -> Self {
+        let size = hull
+            .radius
+            .saturating_sub(ratio(3, 2))
+            .saturating_ceil()
+            .to_num::<i32>()
+            .clamp(0, HULL_SIZES as i32 - 1);
+        Self(Self::OF_SQUADS + 2 * size as usize + usize::from(hull.floats))
+    }
+
+    /// For a class of hulls, the whole cells on either side of the middle one, and whether it floats.
+    fn hull(self) -> Option<(usize, bool)> {
+        self.0.checked_sub(Self::OF_SQUADS).map(|class| (class / 2 + 1, class % 2 == 1))
+    }
 
     /// The narrowest class that holds a width, or else the widest. Up to a cell is one soldier.
     pub fn of(width: Fx) -> Self {
         let holds = |&room: &usize| width <= fx(2 * room as i32).max(Fx::ONE);
-        Self(ELBOW_ROOM.iter().position(holds).unwrap_or(Self::COUNT - 1))
+        Self(ELBOW_ROOM.iter().position(holds).unwrap_or(Self::OF_SQUADS - 1))
     }
 
     /// How far outside a chunk a cell can be and still change its rates.
     pub fn reach(self) -> i32 {
+        if let Some((cells, _)) = self.hull() {
+            return (1 + cells + HULL_MARGIN) as i32;
+        }
         let room = ELBOW_ROOM[self.0];
         (if room == 0 { 1 } else { 1 + room + BOULDER }) as i32
     }
@@ -87,22 +120,22 @@ pub fn overlaps(
 
 /// The rates of the chunk at `origin`, and whether a gate makes them depend on the team.
 pub fn survey(map: &Map, team: Team, origin: CellPos, front: Front) -> (Plot<Rate>, bool) {
-    let mut by_kind = [0; 256];
-    for (_, kind) in map.kinds().iter() {
-        by_kind[usize::from(kind.id.0)] = rate(kind.passability);
+    let (mut by_kind, floats) = ([0; 256], front.hull().is_some_and(|hull| hull.1));
+    for id in map.kinds().iter().map(|(_, kind)| usize::from(kind.id.0)) {
+        by_kind[id] = rate(map.kinds().going(floats)[id]);
     }
-    let (mut ground, mut gated) = (Ground::new(map, team), false);
+    let (mut ground, mut gated) = (Ground::new(map, team).afloat(floats), false);
     let (mut window, corner) = ([[0; 64]; 64], origin.offset(-(MARGIN as i32), -(MARGIN as i32)));
     for (at, columns, rows) in overlaps(map, origin, front.reach()) {
         let chunk: &Chunk = map.chunk(at);
         for y in rows {
             let row = &mut window[(y - corner.y) as usize][(columns.start - corner.x) as usize..];
             for (found, cell) in row.iter_mut().zip(columns.clone().map(|x| CellPos::new(x, y))) {
-                let detail = chunk.detail(cell);
-                *found = if detail.owner.is_none() && detail.holder.is_none() {
+                *found = if !chunk.is_claimed(cell) {
                     by_kind[usize::from(chunk.kind(cell).0)]
                 } else {
-                    gated |= detail.owner.is_some() && map.kinds()[chunk.kind(cell)].owners_only;
+                    gated |= chunk.detail(cell).owner.is_some()
+                        && map.kinds()[chunk.kind(cell)].owners_only;
                     rate(ground.passability(cell))
                 };
             }
@@ -112,8 +145,13 @@ pub fn survey(map: &Map, team: Team, origin: CellPos, front: Front) -> (Plot<Rat
     for (row, found) in rates.chunks_exact_mut(SIDE).zip(&window[MARGIN - 1..]) {
         row.copy_from_slice(&found[MARGIN - 1..][..SIDE]);
     }
-    if let room @ 1.. = ELBOW_ROOM[front.0] {
-        squeeze(&mut rates, &window.map(blocked), room);
+    if let Some((cells, _)) = front.hull() {
+        let closed = too_near(&window.map(blocked), cells);
+        each_set(&mut rates, |y| closed[y], |rate| *rate = 0);
+        squeeze(&mut rates, &closed, closed, HULL_MARGIN, HULL_SQUEEZE);
+    } else if let room @ 1.. = ELBOW_ROOM[front.0] {
+        let blocked = window.map(blocked);
+        squeeze(&mut rates, &blocked, walls(&blocked), room, SQUEEZE);
     }
     (rates, gated)
 }
@@ -128,24 +166,46 @@ fn blocked(row: [Rate; 64]) -> u64 {
     masks.rev().fold(0, |bits, mask| bits << 16 | u64::from(mask))
 }
 
-/// Makes each cell dearer by the share of `room` that the nearest wall takes away.
-fn squeeze(rates: &mut Plot<Rate>, blocked: &Bits, room: usize) {
-    let mut near = walls(blocked);
+/// The cells from whose middles a disc `2 * cells + 1` across would touch a blocked one.
+fn too_near(blocked: &Bits, cells: usize) -> Bits {
+    // In half cells, from the middle of one cell to the near side of another so many away.
+    let gap = |away: usize| (2 * away).saturating_sub(1).pow(2);
+    let spans: Vec<_> = (0..=cells)
+        .map(|dy| (1..=cells).take_while(|&dx| gap(dx) + gap(dy) < gap(cells + 1)).count())
+        .collect();
+    from_fn(|y| {
+        spans.iter().enumerate().fold(0, |near, (dy, &span)| {
+            let rows = row(blocked, y.wrapping_sub(dy)) | row(blocked, y + dy);
+            near | (0..span).fold(rows, |rows, _| broad(rows))
+        })
+    })
+}
+
+/// Changes the rates of a plot whose bits are set in a row of the window round it.
+fn each_set(rates: &mut Plot<Rate>, bits: impl Fn(usize) -> u64, change: impl Fn(&mut Rate)) {
+    for (row, y) in rates.chunks_exact_mut(SIDE).zip(MARGIN - 1..) {
+        let mut set = bits(y) >> (MARGIN - 1) & ((1 << SIDE) - 1);
+        while set != 0 {
+            change(&mut row[set.trailing_zeros() as usize]);
+            set &= set - 1;
+        }
+    }
+}
+
+/// Makes each cell dearer by the share of `room` that the nearest of the walls `near` takes away.
+fn squeeze(rates: &mut Plot<Rate>, blocked: &Bits, mut near: Bits, room: usize, most: usize) {
     for ring in 0..room {
         // Growing by squares and diamonds in turn makes an octagon, which is nearly round.
         let grown: Bits = from_fn(|y| {
             let column = thick(&near, y);
             column | broad(if ring % 2 == 0 { column } else { near[y] })
         });
-        let extra = (SQUEEZE * (2 * (room - ring) - 1) / (2 * room)) as Rate;
-        for (row, y) in rates.chunks_exact_mut(SIDE).zip(MARGIN - 1..) {
-            let mut fresh = (grown[y] & !near[y] & !blocked[y]) >> (MARGIN - 1) & ((1 << SIDE) - 1);
-            while fresh != 0 {
-                let rate = &mut row[fresh.trailing_zeros() as usize];
-                *rate = rate.saturating_add(extra);
-                fresh &= fresh - 1;
-            }
-        }
+        let extra = (most * (2 * (room - ring) - 1) / (2 * room)) as Rate;
+        each_set(
+            rates,
+            |y| grown[y] & !near[y] & !blocked[y],
+            |rate| *rate = rate.saturating_add(extra),
+        );
         near = grown;
     }
 }

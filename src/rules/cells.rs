@@ -58,6 +58,9 @@ pub struct CellKind {
     /// Whether hover hulls cross it, whatever its passability.
     #[serde(default)]
     pub liquid: bool,
+    /// Whether wheels and tracks leave ruts in it.
+    #[serde(default)]
+    pub soft: bool,
 }
 
 impl CellKind {
@@ -75,6 +78,8 @@ pub struct CellKinds {
     all: Vec<(String, CellKind)>,
     /// The figure that is read most, again, where any id finds it with no check.
     passabilities: [Fx; 256],
+    /// The same for a hull that floats.
+    afloat: [Fx; 256],
 }
 
 impl CellKinds {
@@ -95,6 +100,12 @@ impl CellKinds {
     #[inline]
     pub fn passability(&self, id: CellKindId) -> Fx {
         self.passabilities[usize::from(id.0)]
+    }
+
+    /// What every kind multiplies speed by, for a hull that `floats` or for anything else.
+    #[inline]
+    pub fn going(&self, floats: bool) -> &[Fx; 256] {
+        if floats { &self.afloat } else { &self.passabilities }
     }
 
     /// Whether there is a kind with this id.
@@ -141,9 +152,12 @@ impl TryFrom<BTreeMap<String, CellKind>> for CellKinds {
                 return Err(format!("cell kinds `{twin}` and `{name}` have the same symbol"));
             }
         }
-        let passabilities =
-            std::array::from_fn(|id| kinds.get(id).map_or(Fx::ZERO, |kind| kind.1.passability));
-        Ok(Self { all: kinds, passabilities })
+        let [passabilities, afloat] = [false, true].map(|floats| {
+            let going =
+                |kind: &CellKind| if floats && kind.liquid { Fx::ONE } else { kind.passability };
+            std::array::from_fn(|id| kinds.get(id).map_or(Fx::ZERO, |kind| going(&kind.1)))
+        });
+        Ok(Self { all: kinds, passabilities, afloat })
     }
 }
 

@@ -33,6 +33,8 @@ pub enum Role {
     Ram,
     /// Breaks walls and crowds from afar.
     Catapult,
+    /// Not a soldier: a squad of robots.
+    Robot,
 }
 
 impl Role {
@@ -244,6 +246,9 @@ impl TryFrom<BTreeMap<String, SoldierKind>> for SoldierKinds {
     fn try_from(named: BTreeMap<String, SoldierKind>) -> Result<Self, Self::Error> {
         if !(1..=64).contains(&named.len()) {
             return Err("there must be from 1 to 64 soldier kinds");
+        }
+        if named.values().any(|kind| kind.role == Role::Robot) {
+            return Err("a soldier's role cannot be `robot`");
         }
         let mut kinds: Vec<_> = named.into_iter().collect();
         kinds.sort_by_key(|(_, kind)| kind.role);

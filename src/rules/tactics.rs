@@ -71,6 +71,9 @@ pub struct March {
     /// Metres between neighbours' bodies in loose order.
     #[serde(deserialize_with = "positive::<_, 4>")]
     pub loose_gap: Fx,
+    /// Metres between robots' outlines in close order; loose order doubles it.
+    #[serde(deserialize_with = "hundredths::<_, 200, 8>")]
+    pub hull_gap: Fx,
     /// Metres that a fighter may stray from its slot at low aggression.
     #[serde(deserialize_with = "up_to::<_, 50>")]
     pub stray_low: Fx,

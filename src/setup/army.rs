@@ -16,6 +16,7 @@ fn share(role: Role) -> u32 {
         Role::Cavalry => 18,
         Role::Ram => 1,
         Role::Catapult => 7,
+        Role::Robot => 1,
     }
 }
 

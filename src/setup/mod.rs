@@ -1,6 +1,7 @@
 //! Starting positions: turns the options of a match into a [`World`].
 
 mod army;
+mod machines;
 mod scenario;
 
 pub use scenario::Scenario;
@@ -88,9 +89,9 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// The usual budget: about a dozen squads.
-    pub const BUDGET: u32 = 2600;
-    /// The largest budget: some 40,000 soldiers a seat.
+    /// The usual budget: about a dozen squads of soldiers, and eight of robots.
+    pub const BUDGET: u32 = 4200;
+    /// The largest budget: some 25,000 soldiers and 600 robots a seat.
     pub const BUDGET_LIMIT: u32 = 250_000;
     /// Ticks in a real minute at normal speed.
     pub const MINUTE: u32 = 60 * NORMAL_SPEED;
@@ -119,9 +120,12 @@ impl Plan {
         }
         let mut world =
             World::new(&self.sector, self.rules.clone(), self.sides()?, self.seed, self.time_limit);
-        let squads = army::pick(&self.rules, People::default(), self.budget);
+        let robots = machines::pick(&self.rules, self.budget);
+        let left = self.budget - robots.iter().map(machines::price).sum::<u32>();
+        let squads = army::pick(&self.rules, People::default(), left);
         for seat in 0..self.players.len() {
             army::deploy(&mut world, Seat(seat as u8), &squads)?;
+            machines::deploy(&mut world, Seat(seat as u8), &robots);
         }
         world.warm_caches();
         Ok(world)

@@ -9,9 +9,9 @@ use crate::map::CellPos;
 use crate::math::{Fx, Vec2, fx};
 use crate::rules::{SEAT_LIMIT, SQUAD_LIMIT};
 
-type Checked = Result<(), &'static str>;
+pub type Checked = Result<(), &'static str>;
 
-fn ensure(holds: bool, fault: &'static str) -> Checked {
+pub fn ensure(holds: bool, fault: &'static str) -> Checked {
     if holds { Ok(()) } else { Err(fault) }
 }
 
@@ -31,21 +31,27 @@ impl World {
         ensure(began <= self.tick && self.tick <= LAST_TICK, "the clock is wrong")?;
         self.check_sides()?;
         self.check_soldiers()?;
-        let mut next = 0;
+        // The next soldier, and the next robot.
+        let (mut next, all) = ([0; 2], [self.soldiers.len(), self.robots.len()]);
         for (squad, index) in self.squads.iter().zip(0..) {
-            ensure(
-                squad.soldiers().start == next && squad.soldiers().end <= self.soldiers.len(),
-                "squads overlap",
-            )?;
-            next = squad.soldiers().end;
-            self.check_members(squad, index)?;
+            let kind = usize::from(squad.model.is_some());
+            ensure(squad.first as usize == next[kind], "squads overlap")?;
+            next[kind] += usize::from(squad.count);
+            ensure(next[kind] <= all[kind], "squads overlap")?;
+            ensure((1..=SQUAD_LIMIT).contains(&squad.count), "a squad has the wrong size")?;
+            match &squad.model {
+                Some(model) => self.check_robot_squad(squad, model, index)?,
+                None => self.check_members(squad, index)?,
+            }
+            self.check_measures(squad, index)?;
             self.check_plans(squad)?;
         }
-        ensure(next == self.soldiers.len(), "a soldier has no squad")?;
+        ensure(next == all, "a soldier or a robot has no squad")?;
+        self.check_ordnance()?;
         self.check_pending()
     }
 
-    fn on_map(&self, at: Vec2) -> bool {
+    pub(super) fn on_map(&self, at: Vec2) -> bool {
         self.map.contains(CellPos::of(at))
     }
 
@@ -101,15 +107,18 @@ impl World {
 
     fn check_members(&self, squad: &Squad, index: u32) -> Checked {
         let all = &self.soldiers;
-        ensure((1..=SQUAD_LIMIT).contains(&squad.count), "a squad has the wrong size")?;
         let runs = all.kind[squad.soldiers()].chunk_by(|a, b| a == b);
         let companies: Vec<_> =
             runs.map(|run| Company { kind: run[0], count: run.len() as u16 }).collect();
-        let sound = self.index_of(squad.id) == Some(index)
-            && all.squad[squad.soldiers()].iter().all(|&own| own == index)
+        let sound = all.squad[squad.soldiers()].iter().all(|&own| own == index)
             && all.living(squad.soldiers()).count() == usize::from(squad.alive)
             && squad.build == Build::of(&companies, &self.rules)
-            && squad.cost == companies.iter().map(|company| company.cost(&self.rules)).sum::<u32>()
+            && squad.cost == companies.iter().map(|company| company.cost(&self.rules)).sum::<u32>();
+        ensure(sound, "a squad does not match its soldiers")
+    }
+
+    fn check_measures(&self, squad: &Squad, index: u32) -> Checked {
+        let sound = self.index_of(squad.id) == Some(index)
             && squad.strength <= squad.cost
             && squad.engaged <= squad.count
             && self.on_map(squad.centre)
@@ -118,14 +127,13 @@ impl World {
             && squad.haste.is_none_or(|haste| up_to(haste, 1))
             && up_to(squad.lag, 10)
             && up_to(squad.footing, 2);
-        ensure(sound, "a squad does not match its soldiers")
+        ensure(sound, "a squad is out of range")
     }
 
     fn check_plans(&self, squad: &Squad) -> Checked {
         let (way, ranks) = (&squad.way, &squad.ranks);
         let tasks = || squad.queue.iter().chain([&squad.task]);
-        let cells = tasks()
-            .filter_map(|task| if let Task::Breach(cell) = task { Some(*cell) } else { None });
+        let cells = tasks().filter_map(|task| task.cell());
         let backs = tasks().filter_map(|task| {
             if let Task::Patrol { back, .. } = task { Some(*back) } else { None }
         });
@@ -168,12 +176,15 @@ impl World {
             .timers
             .iter()
             .all(|timer| !matches!(*timer, Timer::Think(squad) if !self.is_squad(squad)));
-        let searches = planner.squads.iter().all(|&squad| self.is_squad(squad))
+        let on_foot =
+            |index: u32| self.squads.get(index as usize).is_some_and(|squad| squad.model.is_none());
+        let searches = planner.squads.iter().all(|&squad| on_foot(squad))
             && planner.soldiers.iter().all(|&soldier| is_soldier(soldier))
             && planner.detours.values().flatten().all(|&at| self.on_map(at))
             && planner.current.as_ref().is_none_or(|(who, _)| match *who {
-                Traveller::Squad(squad) => self.is_squad(squad),
+                Traveller::Squad(squad) => on_foot(squad),
                 Traveller::Soldier(soldier) => is_soldier(soldier),
+                Traveller::Robot(robot) => (robot as usize) < self.robots.len(),
             });
         ensure(missiles && timers && searches, "something pending refers to nothing")?;
         // Dismissing a squad before the battle renumbers the rest, so nothing may refer to them.

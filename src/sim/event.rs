@@ -1,6 +1,6 @@
 //! What a tick tells the world outside. Nothing in the simulation reads these.
 
-use super::{Seat, SquadId};
+use super::{Seat, SquadId, Weapon};
 use crate::map::CellPos;
 use crate::math::{Fx, Vec2};
 
@@ -27,7 +27,7 @@ pub enum Event {
         /// Where.
         at: Vec2,
     },
-    /// A squad's last soldier fell.
+    /// A squad's last member fell.
     SquadLost {
         /// Who.
         squad: SquadId,
@@ -40,6 +40,41 @@ pub enum Event {
         at: Vec2,
         /// How far it was felt, in metres.
         radius: Fx,
+    },
+    /// A robot's cannon or discharger fired.
+    Beam {
+        /// Its index.
+        robot: u32,
+        /// Which barrel, or the discharger.
+        weapon: Weapon,
+        /// Its middle.
+        from: Vec2,
+        /// What was hit.
+        to: Vec2,
+    },
+    /// A missile went off, or a robot was destroyed.
+    Blast {
+        /// Where.
+        at: Vec2,
+        /// How far it reached, in metres.
+        radius: Fx,
+    },
+    /// A robot's missile was shot down.
+    ShotDown {
+        /// Where.
+        at: Vec2,
+    },
+    /// A robot rammed something.
+    Collision {
+        /// Where.
+        at: Vec2,
+    },
+    /// A robot's battery ran out.
+    PowerLost {
+        /// Whose.
+        squad: SquadId,
+        /// Where.
+        at: Vec2,
     },
     /// A cell lost its last hit point.
     CellBroken(CellPos),
@@ -89,4 +124,26 @@ pub enum Refusal {
     WrongPeople,
     #[error("The battle has no room for more soldiers")]
     TooManySoldiers,
+    #[error("The battle has no room for more robots")]
+    TooManyRobots,
+    #[error("A squad has 1 to 50 robots")]
+    BadRobotSquad,
+    #[error("That design cannot be built under these rules")]
+    BadDesign,
+    #[error("These weapons cannot reach it")]
+    OutOfReach,
+    #[error("Only robots ram, and only what is on their own level")]
+    CannotRam,
+    #[error("That takes a robot with a drill")]
+    NoDrill,
+    #[error("There is no ore there")]
+    NoOre,
+    #[error("That takes a robot with a hold")]
+    NoHold,
+    #[error("There is no wreck there")]
+    NoWreck,
+    #[error("That takes a robot, and another squad of robots in sight")]
+    NoRobot,
+    #[error("That takes a hold with room for the whole of a friendly robot")]
+    CannotLift,
 }

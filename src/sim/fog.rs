@@ -11,6 +11,9 @@ use std::collections::BTreeMap;
 /// The side of a fog cell, in metres.
 pub const FOG_CELL: i32 = 8;
 
+/// A radar shows enemies at any range, but explores ground only to this many metres.
+const SURVEYED: i32 = 1000;
+
 /// Fog cells along the side of a tile, which is one `u64`.
 const TILE: i32 = 8;
 
@@ -50,7 +53,8 @@ impl Explored {
 
     /// Marks a circle as seen. The tiles are copied only if that is news.
     pub fn add(&mut self, sight: Sight) {
-        let ((x, y), radius) = (fog_cell(sight.at), sight.radius.to_num::<i32>() / FOG_CELL);
+        let (x, y) = fog_cell(sight.at);
+        let radius = sight.radius.to_num::<i32>().min(SURVEYED) / FOG_CELL;
         let tiles =
             |middle: i32| (middle - radius).div_euclid(TILE)..=(middle + radius).div_euclid(TILE);
         for tile_y in tiles(y) {

@@ -77,13 +77,16 @@ impl Grid {
     }
 
     /// Visits runs of [`Grid::points`] that hold everything within `reach` of `at`, each once.
-    /// `reach` must be under 15 squares.
+
     #[inline]
     pub fn runs(&self, at: Vec2, reach: Fx, mut visit: impl FnMut(Range<usize>)) {
         let squares = |middle: Fx| {
             let square = |value: Fx| value.to_bits() >> self.shift;
             (square(middle + reach) - square(middle - reach) + 1) as u32
         };
+        if reach.to_bits() >> self.shift >= SPAN as i32 / 2 - 1 {
+            return visit(0..self.points.len());
+        }
         let (first, columns) = (self.place(at - Vec2::new(reach, reach)), squares(at.x));
         for row in 0..squares(at.y) {
             self.run(first + row * self.stride, columns, &mut visit);

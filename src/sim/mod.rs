@@ -11,27 +11,36 @@ mod hit;
 mod muster;
 mod obey;
 mod order;
+mod robots;
 mod side;
 mod squads;
 mod view;
 mod wheel;
+mod wrecks;
 
 pub use event::{Event, Refusal};
 pub use fog::{FOG_CELL, Sight};
 pub use hit::Hit;
 pub use muster::{Company, SOLDIER_LIMIT};
 pub use order::{Aggression, Command, Formation, Goal, ORDER_SQUAD_LIMIT, Order};
+pub use robots::{
+    BERTH, Cargo, Errand, Fuse, Outline, ROBOT_LIMIT, ROBOT_SQUAD_LIMIT, Rocket, Status, Target,
+    Weapon,
+};
 pub use side::{Outcome, Phase, Seat, Side, SquadId};
 pub use squads::{Action, Choice, Missile, Post, Task, Term, Valued};
-pub use view::{Posting, SoldierView, SquadView, View};
+pub use view::{Posting, RobotView, SoldierView, SquadView, View};
+pub use wrecks::Wreck;
 
 use crate::codec::{self, Shared};
 use crate::map::{Cell, CellPos, Map, Region, Sector};
 use crate::math::{Fx, Rng, UNIT};
 use crate::path::Nav;
 use crate::rules::{Rulebook, TICKS_PER_SECOND};
+use robots::{Robot, Shot};
 use serde::{Deserialize, Serialize};
 use squads::{Field, Planner, Soldiers, Squad};
+use std::collections::{BTreeMap, BTreeSet};
 use wheel::Wheel;
 
 /// The latest tick that a world may reach; a match that gets there is drawn.
@@ -54,6 +63,17 @@ pub struct World {
     squads: Vec<Squad>,
     soldiers: Soldiers,
     missiles: Wheel<Missile>,
+    robots: Vec<Robot>,
+    /// The indices of each carrier and a robot in its hold.
+    passengers: BTreeSet<(u32, u32)>,
+    shots: Vec<Shot>,
+    rockets: Vec<Rocket>,
+    /// How many missiles robots have launched.
+    launches: u32,
+    /// By the cell under the middle of each.
+    wrecks: Shared<BTreeMap<CellPos, Wreck>>,
+    /// How many commands have been given.
+    commands: u32,
     timers: Wheel<Timer>,
     planner: Planner,
     /// A cache.
@@ -66,7 +86,7 @@ pub struct World {
 enum Timer {
     /// The squad at this index looks about and decides what to do.
     Think(u32),
-    /// The wreck on this cell has burnt away.
+    /// The wreck with its middle on this cell has burnt away.
     Burnt(CellPos),
 }
 
@@ -103,6 +123,13 @@ impl World {
             squads: Vec::new(),
             soldiers: Soldiers::default(),
             missiles: Wheel::default(),
+            robots: Vec::new(),
+            passengers: BTreeSet::new(),
+            shots: Vec::new(),
+            rockets: Vec::new(),
+            launches: 0,
+            wrecks: Shared::default(),
+            commands: 0,
             timers: Wheel::default(),
             planner: Planner::default(),
             nav: Nav::default(),
@@ -137,25 +164,35 @@ impl World {
     /// The stages of a tick, in their order. None is inlined, so that a profile names them.
     fn fight(&mut self, events: &mut Vec<Event>) {
         let mut field = Field::new(self, events);
-        // Missiles and blows land.
+        // Missiles detonate, guns fire and blows land. All are dealt before any is suffered.
         self.land_missiles(&mut field);
+        self.detonate(&mut field);
+        self.fire(&mut field);
         self.land_blows(&mut field);
         self.suffer(&mut field);
-        // Everyone works out where they want to be.
+        self.absorb(&mut field);
+        self.clear_rockets();
+        // Shields and charges grow.
+        self.spend_power(&mut field);
+        // Everyone works out where they want to be, and collisions are resolved.
         self.plan_routes(&mut field);
+        self.fly_rockets();
+        self.drive(&mut field);
         self.march(&mut field);
         self.steer(&mut field);
-        // Collisions are resolved.
         self.jostle(&mut field);
+        self.keep_off_hulls(&field);
         self.suffer(&mut field);
         // Decisions are made for the next tick.
         for timer in self.timers.take(self.tick) {
             match timer {
                 Timer::Think(squad) => self.think(squad, &mut field),
-                Timer::Burnt(cell) => self.map.change(cell, |cell| cell.detail.holder = None),
+                Timer::Burnt(cell) => self.burn_wreck(cell),
             }
         }
         self.take_aim(&mut field);
+        self.aim_robots(&field);
+        self.work(&field);
     }
 
     /// The random numbers of this tick for one purpose.

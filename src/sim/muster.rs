@@ -1,10 +1,10 @@
 //! Picking and placing armies before the battle.
 
 use super::squads::{Post, Squad};
-use super::{Goal, Refusal, Seat, SquadId, World};
+use super::{Goal, Refusal, Seat, Side, SquadId, World};
 use crate::map::Ground;
 use crate::math::{Vec2, fx};
-use crate::rules::{KindId, Rulebook, SQUAD_LIMIT};
+use crate::rules::{Design, KindId, Rulebook, SQUAD_LIMIT, Team};
 use serde::{Deserialize, Serialize};
 
 /// The most soldiers in a world.
@@ -44,11 +44,10 @@ impl World {
         post: Post,
     ) -> Result<SquadId, Refusal> {
         self.check_muster(seat, companies)?;
-        let side = &self.sides[usize::from(seat.0)];
-        let number = u16::try_from(side.roll.len()).map_err(|_| Refusal::TooManySoldiers)?;
+        let (id, team, index) = self.next_squad(seat)?;
         let at = self.open_ground(seat, post.at).ok_or(Refusal::NoRoom)?;
-        let (id, index) = (SquadId { seat, number }, self.squads.len() as u32);
-        let squad = Squad::new(id, side.team, companies, &self.rules, self.soldiers.len() as u32);
+
+        let squad = Squad::new(id, team, companies, &self.rules, self.soldiers.len() as u32);
         self.soldiers.enlist(index, companies, &self.rules);
         self.squads.push(squad);
         self.sides[usize::from(seat.0)].roll.push(Some(index));
@@ -56,12 +55,22 @@ impl World {
         Ok(id)
     }
 
+    /// The id, team and index that a seat's next squad will have.
+    pub(super) fn next_squad(&self, seat: Seat) -> Result<(SquadId, Team, u32), Refusal> {
+        let side = &self.sides[usize::from(seat.0)];
+        let number = u16::try_from(side.roll.len()).map_err(|_| Refusal::TooManySoldiers)?;
+        Ok((SquadId { seat, number }, side.team, self.squads.len() as u32))
+    }
+
+    /// The side of a seat that may still hire.
+    pub(super) fn check_placing(&self, seat: Seat) -> Result<&Side, Refusal> {
+        let side = self.sides.get(usize::from(seat.0)).ok_or(Refusal::NotPlaying)?;
+        if side.ready { Err(Refusal::AlreadyPlaced) } else { Ok(side) }
+    }
+
     /// Whether the seat may have such a squad, and can pay for it.
     fn check_muster(&self, seat: Seat, companies: &[Company]) -> Result<(), Refusal> {
-        let side = self.sides.get(usize::from(seat.0)).ok_or(Refusal::NotPlaying)?;
-        if side.ready {
-            return Err(Refusal::AlreadyPlaced);
-        }
+        let side = self.check_placing(seat)?;
         let count: u64 = companies.iter().map(|company| u64::from(company.count)).sum();
         if !(1..=MIX_LIMIT).contains(&companies.len()) || count > u64::from(SQUAD_LIMIT) {
             return Err(Refusal::BadSquad);
@@ -79,7 +88,11 @@ impl World {
         if self.soldiers.len() + count as usize > SOLDIER_LIMIT {
             return Err(Refusal::TooManySoldiers);
         }
-        let cost: u32 = companies.iter().map(|company| company.cost(&self.rules)).sum();
+        self.check_price(seat, companies.iter().map(|company| company.cost(&self.rules)).sum())
+    }
+
+    /// Whether a seat can pay so many tonnes.
+    pub(super) fn check_price(&self, seat: Seat, cost: u32) -> Result<(), Refusal> {
         match cost.saturating_sub(self.budget_left(seat)) {
             0 => Ok(()),
             short => Err(Refusal::OverBudget { short }),
@@ -104,11 +117,27 @@ impl World {
         super::squads::open_near(&mut Ground::new(&self.map, team), self.map.clamp(at), 16)
     }
 
-    /// Hires a squad, and finds it the free ground nearest to the seat's start.
+    /// Hires a squad, and puts it on free ground.
     pub(super) fn muster(&mut self, seat: Seat, companies: &[Company]) -> Result<(), Refusal> {
+        self.check_muster(seat, companies)?;
+        self.enlist(seat, companies, self.free_post(seat)).map(drop)
+    }
+
+    /// The same for robots.
+    pub(super) fn muster_robots(
+        &mut self,
+        seat: Seat,
+        design: &Design,
+        count: u16,
+    ) -> Result<(), Refusal> {
+        self.check_robots(seat, design, count)?;
+        self.enlist_robots(seat, design, count, self.free_post(seat)).map(drop)
+    }
+
+    /// The free ground nearest to a seat's start.
+    fn free_post(&self, seat: Seat) -> Post {
         const FILE: i32 = 14;
         const RANK: i32 = 8;
-        self.check_muster(seat, companies)?;
         let side = &self.sides[usize::from(seat.0)];
         let (middle, facing) = (side.start.at.centre(), side.start.facing);
         let mut ground = Ground::new(&self.map, side.team);
@@ -123,8 +152,7 @@ impl World {
                 self.army(seat).all(|squad| !squad.centre.within(at, squad.extent + fx(3)))
             })
             .find(|&at| ground.is_clear(middle, at));
-        self.enlist(seat, companies, Post { at: at.unwrap_or(middle), facing, files: 0 })?;
-        Ok(())
+        Post { at: at.unwrap_or(middle), facing, files: 0 }
     }
 
     /// Removes squads, given in rising order. Before the battle only rolls refer to them.
@@ -132,9 +160,13 @@ impl World {
         for &index in squads.iter().rev() {
             let gone = self.squads.remove(index as usize);
             self.soldiers.remove(gone.soldiers());
+            self.robots.drain(gone.robots());
             self.sides[usize::from(gone.id.seat.0)].roll[usize::from(gone.id.number)] = None;
             for (squad, index) in self.squads[index as usize..].iter_mut().zip(index..) {
-                squad.first -= u32::from(gone.count);
+                if squad.model.is_some() == gone.model.is_some() {
+                    squad.first -= u32::from(gone.count);
+                }
+                self.robots[squad.robots()].iter_mut().for_each(|robot| robot.squad = index);
                 self.soldiers.squad.edit()[squad.soldiers()].fill(index);
                 self.sides[usize::from(squad.id.seat.0)].roll[usize::from(squad.id.number)] =
                     Some(index);
@@ -152,8 +184,15 @@ impl World {
             }
             post.at = self.open_ground(seat, post.at).ok_or(Refusal::NoRoom)?;
         }
-        for (&squad, post) in squads.iter().zip(posts) {
-            self.stand(squad, post);
+        // Robots may find no room, and then nobody moves.
+        let before = (self.squads.clone(), self.robots.clone(), self.soldiers.clone());
+        for (n, post) in posts.into_iter().enumerate() {
+            if self.squads[squads[n] as usize].model.is_none() {
+                self.stand(squads[n], post);
+            } else if let Err(why) = self.stand_robots(squads[n], post, &squads[n..]) {
+                (self.squads, self.robots, self.soldiers) = before;
+                return Err(why);
+            }
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Checking orders, and carrying them out.
 
 use super::Timer;
-use super::squads::{Post, Task};
+use super::squads::{Post, Squad, Task};
 use super::{Command, Event, Goal, ORDER_SQUAD_LIMIT, Order, Phase, Refusal, Seat, SquadId, World};
 
 /// The most tasks that may wait behind a squad's present one.
@@ -20,7 +20,13 @@ impl World {
         match (order, self.phase) {
             (_, Phase::Over(_)) => return Err(Refusal::Over),
             (Order::Command { .. }, Phase::Placement) => return Err(Refusal::NotBegun),
-            (Order::Muster { .. } | Order::Dismiss { .. } | Order::Place { .. }, _) if placed => {
+            (
+                Order::Muster { .. }
+                | Order::MusterRobots { .. }
+                | Order::Dismiss { .. }
+                | Order::Place { .. },
+                _,
+            ) if placed => {
                 return Err(Refusal::AlreadyPlaced);
             }
             (Order::Command { squads, command, queue }, _) => {
@@ -38,6 +44,9 @@ impl World {
                 }
             }
             (Order::Muster { companies }, _) => self.muster(seat, companies)?,
+            (Order::MusterRobots { design, count }, _) => {
+                self.muster_robots(seat, design, *count)?
+            }
             (Order::Dismiss { squads }, _) => self.dismiss(&self.addressed(seat, squads)?),
             (Order::Place { squads, goal }, _) => {
                 self.place(seat, &self.addressed(seat, squads)?, *goal)?;
@@ -86,7 +95,11 @@ impl World {
             return Err(Refusal::QueueFull);
         }
         let tasks = self.tasks(squads, command, queue)?;
+        self.commands = self.commands.saturating_add(1);
         for (squad, task) in tasks {
+            if !queue || self.squads[squad as usize].task == Task::Idle {
+                self.squads[squad as usize].ordered = self.commands;
+            }
             self.assign(squad, task, queue && command != Command::Stop);
         }
         if !queue {
@@ -118,9 +131,20 @@ impl World {
             }),
             Command::Attack(id) => {
                 let foe = self.living(id).map(|foe| &self.squads[foe as usize]);
-                foe.filter(|foe| foe.team != team && foe.is_seen_by(team))
+                let foe = foe
+                    .filter(|foe| foe.team != team && foe.is_seen_by(team))
                     .ok_or(Refusal::NoEnemy)?;
-                all(Task::Attack(id))
+                // Ramming is the only attack that a robot with no weapon has.
+                let task = |squad: &Squad| match &squad.model {
+                    Some(model) if !model.figures.is_armed() => Task::Ram(id),
+                    _ => Task::Attack(id),
+                };
+                let able = squads.iter().map(|&index| (index, &self.squads[index as usize]));
+                let able: Vec<_> = able
+                    .filter(|(_, squad)| squad.can_harm(foe))
+                    .map(|(index, squad)| (index, task(squad)))
+                    .collect();
+                Some(able).filter(|able| !able.is_empty()).ok_or(Refusal::OutOfReach)?
             }
             Command::Guard(id) => {
                 let ward = self.living(id).filter(|&ward| self.squads[ward as usize].team == team);
@@ -128,6 +152,7 @@ impl World {
                 guards.retain(|(guard, _)| ward.is_some_and(|ward| ward != *guard));
                 Some(guards).filter(|guards| !guards.is_empty()).ok_or(Refusal::NoFriend)?
             }
+            Command::Breach(at) if self.wreck_on(at).is_some() => all(Task::Breach(at)),
             Command::Breach(at) => {
                 let kind = self.map.cell(at).map(|cell| &self.rules.cells[cell.kind]);
                 let kind = kind.filter(|kind| kind.hit_points > 0).ok_or(Refusal::Unbreakable)?;
@@ -135,6 +160,12 @@ impl World {
                 able.retain(|(s, _)| kind.is_harmed_by(self.squads[*s as usize].build.penetration));
                 Some(able).filter(|able| !able.is_empty()).ok_or(Refusal::TooWeak)?
             }
+            Command::Ram(_)
+            | Command::Mine(_)
+            | Command::Salvage(_)
+            | Command::Lift(_)
+            | Command::Dock(_)
+            | Command::Unload => self.robot_tasks(squads, command)?,
             Command::Hold => all(Task::Hold),
             Command::Stop => all(Task::Idle),
         })

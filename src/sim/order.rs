@@ -3,6 +3,7 @@
 use super::{Company, SquadId};
 use crate::map::CellPos;
 use crate::math::Vec2;
+use crate::rules::Design;
 use serde::{Deserialize, Serialize};
 
 /// The most squads that one order may address.
@@ -39,6 +40,13 @@ pub enum Order {
         /// Its soldiers, from the front ranks to the rear.
         companies: Vec<Company>,
     },
+    /// Before the battle: hires a squad of robots, likewise. The design is checked again.
+    MusterRobots {
+        /// What they are.
+        design: Box<Design>,
+        /// How many.
+        count: u16,
+    },
     /// Before the battle: sends squads home, and gets their price back.
     Dismiss {
         /// Who.
@@ -68,12 +76,24 @@ pub enum Command {
     Patrol(Vec2),
     /// Destroy this squad.
     Attack(SquadId),
-    /// Break this cell.
+    /// Break this cell, or the wreck on it.
     Breach(CellPos),
     /// Stay with this friend, and fight whoever comes near it.
     Guard(SquadId),
     /// Go there, and fight round it by your own judgement.
     AttackArea(Vec2),
+    /// Robots: drive into this enemy squad until it is gone, and then into the next.
+    Ram(SquadId),
+    /// Robots with drills: mine this cell, and then those round it.
+    Mine(CellPos),
+    /// Robots with holds: take in the wreck on this cell.
+    Salvage(CellPos),
+    /// Robots with holds: take in as many of these robots as fit.
+    Lift(SquadId),
+    /// Robots: stay in touch with these friends, so that power and cargo pass.
+    Dock(SquadId),
+    /// Robots with holds: set down the robots in them.
+    Unload,
     /// Stand here, whatever comes.
     Hold,
     /// Drop everything.

@@ -4,18 +4,21 @@ use crate::field::*;
 use redlamp::codec::{checksum, decode, encode};
 use redlamp::map::{Cell, CellPos, Map};
 use redlamp::math::{Rng, fx};
-use redlamp::path::{Ending, Influence, Nav, Request, Search};
+use redlamp::path::{Ending, Hull, Influence, Nav, Request, Search};
 use redlamp::rules::{CellKindId as Kind, Team};
 
 const KINDS: &[Kind] = &[WALL, WALL, Kind::GRASS, Kind::SWAMP, Kind::ROAD, Kind::GATE];
 
 fn random_request(rng: &mut Rng, map: &Map) -> Request {
+    let hull = Hull { radius: fx(1 + rng.below(5) as i32), floats: rng.below(2) == 0 };
+    let hull = (rng.below(3) == 0).then_some(hull);
     let influences = (0..rng.below(3)).map(|_| Influence {
         at: random_point(rng, map),
         radius: fx(rng.below(30) as i32),
         cost: rng.spread(fx(2)),
     });
     Request {
+        hull,
         influences: influences.collect(),
         team: Team(rng.below(2) as u8),
         ..trip(random_point(rng, map), random_point(rng, map), rng.below(30) as i32)

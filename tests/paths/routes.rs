@@ -165,7 +165,14 @@ fn absurd_requests_end_on_the_map() {
     for (map, extreme) in maps.iter().flat_map(|map| [(map, Fx::MIN), (map, Fx::MAX)]) {
         let disc = |at| Influence { at, radius: Fx::MAX, cost: extreme };
         let influences = [low, high, at(5, 5)].map(disc).repeat(40);
-        let request = Request { from: low, to: high, width: extreme, team: Team(255), influences };
+        let request = Request {
+            from: low,
+            to: high,
+            width: extreme,
+            hull: None,
+            team: Team(255),
+            influences,
+        };
         let route = solve_with(&mut Nav::default(), map, &request).0;
         assert_ne!(route.ending, Ending::Goal);
         assert!(route.waypoints.iter().all(|&point| map.contains(CellPos::of(point))));

@@ -33,9 +33,7 @@ pub struct Alerts {
 impl Alerts {
     /// Takes in an event, if it is news to the player.
     pub fn note(&mut self, event: Event, view: View, time: f64) {
-        let title = |id: SquadId| {
-            view.squad(id).map_or("Soldiers", |s| &view.rules().soldiers[s.kind()].title)
-        };
+        let title = |id: SquadId| view.squad(id).map_or("Soldiers", |s| s.title());
         let team = |seat: crate::sim::Seat| view.sides()[usize::from(seat.0)].team;
         let Some(seat) = view.seat() else { return };
         let (text, colour, at) = match event {

@@ -32,6 +32,7 @@ fn doing(squad: SquadView) -> (&'static str, Option<&'static str>) {
         Some(Task::Breach(_)) => ("Breaking a wall", Some("breach")),
         Some(Task::Guard(_)) => ("Guarding", Some("guard")),
         Some(Task::AttackArea(_)) => ("Attacking an area", Some("attack-area")),
+        Some(_) => ("Working", None),
     }
 }
 
@@ -44,7 +45,7 @@ fn describe(ui: &mut Ui, view: View, squad: SquadView) {
         ui.label(format!("{}: {count}", view.rules().soldiers[kind].title));
     }
     ui.colored_label(GOLD, doing(squad).0);
-    ui.colored_label(FAINT, &view.rules().soldiers[squad.kind()].about);
+    ui.colored_label(FAINT, squad.about());
 }
 
 fn card(

@@ -59,11 +59,7 @@ pub fn commands(
         let soldiers: u32 = selected.iter().map(|squad| u32::from(squad.alive())).sum();
         let summary = match selected[..] {
             [] => format!("Nothing selected\n{} selects all", keys.label(Action::SelectAll)),
-            [squad] => format!(
-                "{}\n{soldiers} of {}",
-                view.rules().soldiers[squad.kind()].title,
-                squad.mustered()
-            ),
+            [squad] => format!("{}\n{soldiers} of {}", squad.title(), squad.mustered()),
             _ => format!("{} squads\n{soldiers} soldiers", selected.len()),
         };
         let at = last.right_center() + vec2(10.0, 0.0);

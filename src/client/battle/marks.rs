@@ -53,7 +53,7 @@ fn sketch(
         Command::Attack(id) => (centre(id)?, ALARM, Some("attack-move")),
         Command::Guard(id) => (centre(id)?, ESCORT, Some("guard")),
         Command::Breach(cell) => ((cell.centre(), Vec::new()), ALARM, Some("breach")),
-        Command::Hold | Command::Stop => return None,
+        _ => return None,
     };
     Some((at, postings, colour, icon))
 }
@@ -126,7 +126,7 @@ impl Marks {
             ctx.set_cursor_icon(egui::CursorIcon::Crosshair);
         }
         if let Some(squad) = hovered.filter(|_| held.is_none()) {
-            let title = &view.rules().soldiers[squad.kind()].title;
+            let title = squad.title();
             let text = format!(
                 "{} {}, {} of {}",
                 seat_name(squad.id().seat),
@@ -211,6 +211,7 @@ fn draw_tasks(painter: &Painter, field: Field, squad: SquadView, closely: bool) 
             Task::Attack(foe) => ((place_of(field, foe), None), ALARM),
             Task::Guard(ward) => ((place_of(field, ward), None), ESCORT),
             Task::Breach(cell) => ((Some(camera.to_screen(cell.centre())), None), ALARM),
+            _ => continue,
         };
         let Some(to) = to else { continue };
         let mut way = vec![from];

@@ -37,9 +37,7 @@ fn table(ui: &mut Ui, view: View, choices: &[(usize, &Valued)]) {
     };
     row(String::new(), &|rank, valued| {
         let name = match valued.choice {
-            Choice::Attack(id) => {
-                view.squad(id).map_or("Unseen", |foe| &view.rules().soldiers[foe.kind()].title)
-            }
+            Choice::Attack(id) => view.squad(id).map_or("Unseen", |foe| foe.title()),
             Choice::Stand(_) => "Place",
         };
         format!("{rank} {name}").into()
@@ -98,10 +96,7 @@ pub fn show(ctx: &Context, field: Field, selection: &Selection, scene: &Scene, c
             ui.colored_label(FAINT, "Select a squad with enemies near it, to see what it values");
             return;
         };
-        ui.label(format!(
-            "What these {} value, best first",
-            view.rules().soldiers[squad.kind()].title.to_lowercase()
-        ));
+        ui.label(format!("What these {} value, best first", squad.title().to_lowercase()));
         for targets in [true, false] {
             let ranked = (1..)
                 .zip(&choices)

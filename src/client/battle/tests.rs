@@ -240,8 +240,8 @@ fn squads_are_placed_inside_the_zone_and_refused_outside_it() {
 fn a_dismissed_squad_pays_for_a_mixed_one() {
     let mut desk = Desk::placing();
     let swords = desk.pick(Role::Sword);
-    let (kind, count) = (desk.squad(swords).kind(), desk.battle.view().own().count());
-    let backing = desk.squad(desk.all(Role::Spear)[0]).kind();
+    let (kind, count) = (desk.squad(swords).kind().unwrap(), desk.battle.view().own().count());
+    let backing = desk.squad(desk.all(Role::Spear)[0]).kind().unwrap();
     desk.press(Key::Delete);
     assert_eq!(desk.battle.view().own().count(), count - 1);
     let companies = picker::squad_of(kind, Some(backing), desk.battle.view().rules());

@@ -2,7 +2,7 @@
 
 use super::{Design, Flaw, Part};
 use crate::math::{Fine, Fx, SLIVER, cube_root};
-use crate::rules::Rulebook;
+use crate::rules::{Rulebook, TICKS_PER_SECOND};
 use serde::{Deserialize, Serialize};
 
 /// No figure is larger, so that a few of them can be added with no overflow.
@@ -31,6 +31,8 @@ pub struct Gun {
     pub shot: Fine,
     /// How fast each charges, in MJ/s.
     pub reload: Fine,
+    /// What each gains in a tick: that, but no more than lets it fire as often as the rules allow.
+    pub gain: Fine,
 }
 
 /// The figures of a design. Power is in MW, energy in MJ, mass in tonnes and time in game seconds.
@@ -108,7 +110,7 @@ impl Model {
 impl Design {
     /// Its figures, whether or not it can be built.
     pub fn figures(&self, rules: &Rulebook) -> Figures {
-        let (rules, none) = (&rules.robots, Fine::ZERO);
+        let (book, rules, none) = (rules, &rules.robots, Fine::ZERO);
         let hull = &rules.hulls[self.hull.kind];
         let of = |part: Option<Part>, rate| product([part.map_or(none, |part| part.mass), rate]);
         let load = sum(self.parts().map(|part| part.total_mass()));
@@ -125,8 +127,9 @@ impl Design {
                 range: product([power, rules.cannon.range, part.split.range]).min(FURTHEST),
                 shot: product([power, rules.cannon.shot, part.split.shot]),
                 reload: product([power, rules.cannon.reload, part.split.reload]),
+                gain: none,
             };
-            (power, gun)
+            (power, gun.paced(book))
         });
         let (rail, missiles) = self.missiles.map_or_else(Default::default, |part| {
             let power = product([part.rail_mass, rules.missiles.draw]);
@@ -135,8 +138,9 @@ impl Design {
                 range: Fine::from(rules.missiles.speed * rules.missiles.life),
                 shot: product([power, rules.missiles.warhead, part.split.warhead]),
                 reload: product([power, rules.missiles.reload, part.split.reload]),
+                gain: none,
             };
-            (power, gun)
+            (power, gun.paced(book))
         });
         let (coil, discharger) = self.discharger.map_or_else(Default::default, |part| {
             let power = product([part.mass, rules.discharger.draw]);
@@ -145,8 +149,9 @@ impl Design {
                 range: rules.discharger.reach.into(),
                 shot: product([power, rules.discharger.shock, part.split.shock]),
                 reload: product([power, rules.discharger.reload, part.split.reload]),
+                gain: none,
             };
-            (power, gun)
+            (power, gun.paced(book))
         });
 
         let all = |each, gun: Gun| product([each, gun.count.into()]);
@@ -185,6 +190,10 @@ impl Design {
 }
 
 impl Gun {
+    fn paced(self, rules: &Rulebook) -> Self {
+        let fastest = quotient(self.shot, rules.robots.interval.into());
+        Self { gain: self.reload.min(fastest) / i64::from(TICKS_PER_SECOND), ..self }
+    }
     /// Seconds from one shot of a barrel or rail to its next.
     pub fn interval(&self, rules: &Rulebook) -> Fine {
         quotient(self.shot, self.reload).max(rules.robots.interval.into()).max(Fine::ONE / 10)

@@ -37,6 +37,7 @@ impl Fact {
             squad
                 .soldiers()
                 .all(|soldier| soldier.health == view.rules().soldiers[soldier.kind].health)
+                && squad.robots().all(|robot| robot.hit.is_none())
         };
         match self {
             Self::Near(squads, at, reach) => {

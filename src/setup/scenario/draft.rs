@@ -6,10 +6,11 @@ use super::{Cue, Fill, SIDE_LIMIT, Scenario};
 use crate::codec::{Shared, text::FileError};
 use crate::map::{Cell, CellPos, Map, Region, Sector, Start};
 use crate::math::{Angle, Fx, Rng, Vec2, fx};
-use crate::rules::{CellKindId, People, Rulebook, Team};
+use crate::rules::{CellKindId, Design, Model, People, Rulebook, Team};
 use crate::sim::{Aggression, Command, Company, Formation, LAST_TICK, Order, Post};
 use crate::sim::{Seat, Side, SquadId, World};
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 /// The most squads in a scenario.
 const SQUADS_LIMIT: usize = 6000;
@@ -22,6 +23,13 @@ fn clamp(at: Vec2) -> Vec2 {
     Vec2::new(at.x.min(fx(SIDE_LIMIT)), at.y.min(fx(SIDE_LIMIT)))
 }
 
+/// What a squad is made of.
+#[derive(Clone)]
+enum Troops {
+    Soldiers(Vec<Company>),
+    Robots(Rc<Design>, u16),
+}
+
 /// A scenario as far as it has been read.
 struct Draft<'rules> {
     rules: &'rules Shared<Rulebook>,
@@ -30,7 +38,8 @@ struct Draft<'rules> {
     /// Metres by which the seed may shift each squad.
     jitter: Fx,
     /// Each with its line.
-    squads: Vec<(u32, Seat, Vec<Company>, Post)>,
+    squads: Vec<(u32, Seat, Troops, Post)>,
+    designs: BTreeMap<String, Rc<Design>>,
     names: BTreeMap<String, Vec<SquadId>>,
     /// Given before the battle, so that squads start in them.
     formations: Vec<(Seat, Order)>,
@@ -52,6 +61,7 @@ impl Scenario {
             fills: Vec::new(),
             jitter: Fx::ZERO,
             squads: Vec::new(),
+            designs: BTreeMap::new(),
             names: BTreeMap::new(),
             formations: Vec::new(),
             cues: BTreeMap::new(),
@@ -94,6 +104,7 @@ impl Draft<'_> {
                 return Err(format!("a scenario's map has at most {FILLS_LIMIT} fills"));
             }
             Some("fill") => self.fills.push(words.fill(self.rules)?),
+            Some("design") => self.read_design(words)?,
             Some("squad") => self.read_squad(words, line)?,
             Some(word @ ("by" | "until")) => {
                 let (tick, fact) =
@@ -111,30 +122,51 @@ impl Draft<'_> {
             }
             Some(word) => {
                 return Err(format!(
-                    "a line begins with version, map, jitter, fill, squad, at, by or until, not `{word}`"
+                    "a line begins with version, map, jitter, fill, design, squad, at, by or until, not `{word}`"
                 ));
             }
         }
         Ok(())
     }
 
+    /// The rest of the line is a design file, with semicolons for its line ends.
+    fn read_design(&mut self, words: &mut Words) -> Read<()> {
+        let name = words.word("the design's name")?;
+        let parts = words.0.by_ref().collect::<Vec<_>>().join(" ").replace(';', "\n");
+        let text = format!("version = 1\nname = {name:?}\n{parts}");
+        let model = Model::parse("", &text, self.rules).map_err(|fault| fault.cause)?;
+        self.designs.insert(name.into(), model.design.into());
+        Ok(())
+    }
+
+    fn read_troops(&self, words: &mut Words) -> Read<Troops> {
+        let mut companies = Vec::new();
+        while !words.has("at") {
+            let count = words.number("the number of soldiers or robots, or `at`,", 1, u16::MAX)?;
+            let name = words.word("a soldier kind or a design")?;
+            let design = || {
+                self.designs
+                    .get(name)
+                    .cloned()
+                    .or_else(|| Some(Design::named(name)?.clone().into()))
+            };
+            match self.rules.soldiers.named(name).ok_or_else(design) {
+                Ok(kind) => companies.push(Company { kind, count }),
+                Err(Some(design)) if companies.is_empty() && words.has("at") => {
+                    return Ok(Troops::Robots(design, count));
+                }
+                Err(Some(_)) => return Err("robots do not share a squad with other kinds".into()),
+                Err(None) => return Err(format!("`{name}` is not a soldier kind or a design")),
+            }
+        }
+        Ok(Troops::Soldiers(companies))
+    }
+
     fn read_squad(&mut self, words: &mut Words, line: u32) -> Read<()> {
         let name = words.word("the squad's name")?;
         let seat =
             if words.has("seat") { words.seat()? } else { return Err("`seat` is missing".into()) };
-        let mut companies = Vec::new();
-        while !words.has("at") {
-            let (count, kind) = (
-                words.number("the number of soldiers, or `at`,", 1, u16::MAX)?,
-                words.word("a soldier kind")?,
-            );
-            let kind = self
-                .rules
-                .soldiers
-                .named(kind)
-                .ok_or_else(|| format!("`{kind}` is not a soldier kind"))?;
-            companies.push(Company { kind, count });
-        }
+        let troops = self.read_troops(words)?;
         let at = words.point()?;
         let facing = if words.has("facing") { words.number("the facing", -360, 360)? } else { 0 };
         let files = if words.has("files") { words.number("the files", 1, 200)? } else { 0 };
@@ -159,7 +191,7 @@ impl Draft<'_> {
             self.squads.push((
                 line,
                 seat,
-                companies.clone(),
+                troops.clone(),
                 Post { at, facing: Angle::degrees(facing), files },
             ));
         }
@@ -215,6 +247,12 @@ impl Draft<'_> {
             "attack" => Command::Attack(self.named(words)?[0]),
             "guard" => Command::Guard(self.named(words)?[0]),
             "breach" => Command::Breach(CellPos::of(words.point()?)),
+            "ram" => Command::Ram(self.named(words)?[0]),
+            "mine" => Command::Mine(CellPos::of(words.point()?)),
+            "salvage" => Command::Salvage(CellPos::of(words.point()?)),
+            "lift" => Command::Lift(self.named(words)?[0]),
+            "dock" => Command::Dock(self.named(words)?[0]),
+            "unload" => Command::Unload,
             "hold" => Command::Hold,
             "stop" => Command::Stop,
             "formation" => {
@@ -261,11 +299,15 @@ impl Draft<'_> {
             Sector { name: "Scenario".into(), region: Region::Temperate, map, starts: Vec::new() };
         let (mut world, mut rng) =
             (World::new(&sector, self.rules.clone(), sides, seed, LAST_TICK), Rng::new(seed));
-        for (line, seat, companies, post) in &self.squads {
+        for (line, seat, troops, post) in &self.squads {
             let at = post.at + Vec2::new(rng.spread(self.jitter), rng.spread(self.jitter));
-            world
-                .enlist(*seat, companies, Post { at, ..*post })
-                .map_err(|why| FileError::at(file, *line, why))?;
+            let enlisted = match troops {
+                Troops::Soldiers(companies) => world.enlist(*seat, companies, Post { at, ..*post }),
+                Troops::Robots(design, count) => {
+                    world.enlist_robots(*seat, design, *count, Post { at, ..*post })
+                }
+            };
+            enlisted.map_err(|why| FileError::at(file, *line, why))?;
         }
         world.apply(&self.formations);
         world.apply(&(0..seats).map(|seat| (Seat(seat), Order::Ready)).collect::<Vec<_>>());

@@ -68,6 +68,9 @@ impl<'text> Words<'text> {
         let mut cell = Cell::of(self.cell_kind(rules)?);
         let from = CellPos::of(self.point()?);
         let to = if self.has("to") { CellPos::of(self.point()?) } else { from };
+        if self.has("ore") {
+            cell.ore = self.number("the ore", 0, u16::MAX)?;
+        }
         if self.has("owner") {
             cell.detail.owner = Some(Team(self.seat()?.0));
         }

@@ -3,7 +3,7 @@
 use super::formation::locate;
 use super::melee::{Aspect, reach, reload};
 use super::soldiers::Deed;
-use super::{Action, Dice, Field, NOBODY, Squad};
+use super::{Action, Dice, Field, NOBODY, Squad, Task};
 use crate::map::Ground;
 use crate::math::{Angle, Fx, Rng, ratio};
 use crate::sim::{Aggression, Hit, World, ticks};
@@ -23,12 +23,13 @@ impl World {
         for index in 0..self.squads.len() {
             let squad = &self.squads[index];
             let shooting = squad.build.shoots() && !squad.is_marching() && squad.foe.is_some();
-            if squad.alive == 0 || !(squad.alert || shooting || squad.wall.is_some()) {
+            if !squad.has_soldiers() || !(squad.alert || shooting || squad.wall.is_some()) {
                 continue;
             }
             field.lines.clear();
             let (alert, presses_on, soldiers) = (squad.alert, squad.presses_on(), squad.soldiers());
             let at_wall = squad.wall.is_some();
+            let hulls = alert && squad.stops_for_hulls() && !field.hulls.points.is_empty();
             for (number, i) in soldiers.enumerate() {
                 let all = &self.soldiers;
                 let bereft = (all.target[i] != NOBODY) & !all.lives(all.target[i]);
@@ -45,11 +46,24 @@ impl World {
                     self.soldiers.target[i] = self.pick_enemy(&self.squads[index], i, field);
                     close = self.soldiers.can_strike(i, self.soldiers.target[i], &self.rules);
                 }
+                if due || !hulls {
+                    let free = hulls && self.soldiers.target[i] == NOBODY;
+                    let hull = if free {
+                        self.pick_hull(i, self.stray_for_hulls(index, i), field)
+                    } else {
+                        NOBODY
+                    };
+                    self.soldiers.go_for_hull(i, hull);
+                }
                 if self.soldiers.ready[i] > now {
                     continue;
                 }
                 if close {
                     swings.extend(self.begin_swing(i, presses_on, &mut dice.fork(i as u64)));
+                } else if self.hull_in_reach(i, Fx::ZERO).is_some()
+                    && self.rules.soldiers[self.soldiers.kind[i]].missile.is_none()
+                {
+                    self.swing_at_nobody(i, &mut dice.fork(i as u64));
                 } else if self.soldiers.target[i] == NOBODY && (shooting || at_wall) {
                     self.attack_from_afar(i, &mut dice.fork(i as u64));
                 }
@@ -61,6 +75,19 @@ impl World {
         }
         for attacker in swings {
             self.threaten(attacker);
+        }
+    }
+
+    /// How many metres a soldier goes to strike a hull. It takes a crowd to surround one.
+    fn stray_for_hulls(&self, squad: usize, i: usize) -> Fx {
+        let (squad, kind) = (&self.squads[squad], &self.rules.soldiers[self.soldiers.kind[i]]);
+        let rooted = squad.task == Task::Hold || squad.aggression == Aggression::Low;
+        if kind.missile.is_some() {
+            -Fx::ONE
+        } else if rooted {
+            NOTICE
+        } else {
+            self.rules.march.stray_normal * 2
         }
     }
 
@@ -160,14 +187,20 @@ impl World {
 
     /// A soldier with no enemy at hand shoots, or swings at the wall that its squad is breaching.
     fn attack_from_afar(&mut self, i: usize, dice: &mut Rng) {
-        let (all, now) = (&mut self.soldiers, self.tick);
+        let all = &self.soldiers;
         let (kind, squad) =
             (&self.rules.soldiers[all.kind[i]], &self.squads[all.squad[i] as usize]);
         if kind.missile.is_some() {
             self.shoot(i, dice);
         } else if squad.wall.is_some() && all.deed[i].action != Action::Walk {
-            all.deed[i] = Deed::new(Action::Swing, now, now + ticks(self.rules.melee.swing));
-            all.ready[i] = reload(kind.melee, now, dice);
+            self.swing_at_nobody(i, dice);
         }
+    }
+
+    /// Begins a swing at a hull or a wall, which does not answer it.
+    fn swing_at_nobody(&mut self, i: usize, dice: &mut Rng) {
+        let (all, now) = (&mut self.soldiers, self.tick);
+        all.deed[i] = Deed::new(Action::Swing, now, now + ticks(self.rules.melee.swing));
+        all.ready[i] = reload(self.rules.soldiers[all.kind[i]].melee, now, dice);
     }
 }

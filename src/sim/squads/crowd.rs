@@ -110,7 +110,7 @@ impl World {
     #[inline(never)]
     fn take_steps(&mut self, field: &Field, contacts: &Contacts) {
         let (all, now) = (&mut self.soldiers, self.tick);
-        for squad in self.squads.iter().filter(|squad| squad.alive > 0) {
+        for squad in self.squads.iter().filter(|squad| squad.has_soldiers()) {
             let mut ground = Ground::new(&self.map, squad.team);
             for i in squad.soldiers() {
                 if all.health[i] == Fx::ZERO {

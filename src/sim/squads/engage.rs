@@ -29,7 +29,8 @@ impl Squad {
     }
 
     fn can_break(&self, ground: &mut Ground, cell: CellPos) -> bool {
-        ground.kind(cell).is_some_and(|kind| kind.is_harmed_by(self.build.penetration))
+        ground.is_held(cell)
+            || ground.kind(cell).is_some_and(|kind| kind.is_harmed_by(self.build.penetration))
     }
 
     /// How near its front must be to a wall to batter it, in metres.
@@ -51,7 +52,8 @@ impl Squad {
             Aggression::Normal => normal,
             Aggression::High => high,
         };
-        gap.filter(|_| !self.build.role.is_engine()).map(fx)
+        let unarmed = self.model.as_ref().is_some_and(|model| !model.figures.is_armed());
+        gap.filter(|_| !self.build.role.is_engine() && !unarmed).map(fx)
     }
 }
 
@@ -59,13 +61,20 @@ impl World {
     /// The enemy that a squad takes on unbidden: the one it has, the nearest that it can get at,
     /// or the one that is shooting at it. It leaves `tether` only so far for any but the last.
     pub(super) fn pick_foe(&self, squad: &Squad, tether: Vec2, field: &Field) -> Option<u32> {
-        if squad.build.stands_off {
+        if squad.build.stands_off && squad.model.is_none() {
             return self.pick_mark(squad, field);
         }
-        let reach = squad.notice()? + squad.extent;
+        let reach = squad.notice()? + squad.extent + squad.build.stand_off();
         let at_hand = |&foe: &u32| {
             let foe = &self.squads[foe as usize];
-            foe.alive > 0 && foe.is_seen_by(squad.team) && squad.has_way_to(foe, &self.map)
+            let in_range = || {
+                squad.build.stands_off
+                    && self.can_shoot(squad, foe, squad.build.range + foe.extent + squad.extent)
+            };
+            foe.alive > 0
+                && foe.is_seen_by(squad.team)
+                && squad.can_harm(foe)
+                && (in_range() || squad.has_way_to(foe, &self.map))
         };
         let within = |foe: u32, slack: Fx| {
             let foe = &self.squads[foe as usize];
@@ -103,6 +112,8 @@ impl World {
         let mut clear = |from: Vec2, to: Vec2| in_line_of_fire(&mut ground, from, to).is_none();
         squad.centre.within(foe.centre, range)
             && (squad.build.lobs
+                || squad.build.flies
+                || foe.build.flies
                 || clear(squad.ranks.head.at, foe.centre)
                 || squad.has_line_to(foe, clear))
     }
@@ -114,20 +125,25 @@ impl World {
             foe.centre,
             squad.task == Task::Hold || (squad.task == Task::Idle && squad.notice().is_none()),
         );
+        if squad.model.is_some() {
+            return self.engage_with_robots(index, foe_index, rooted);
+        }
+        let riding = squad.build.rides && foe.model.is_none();
         let stays = if squad.build.stands_off {
             // It comes well inside its range, so that a step back does not set it marching again.
             let range =
                 squad.build.range * if squad.is_marching() { ratio(9, 10) } else { Fx::ONE };
             squad.engaged > 0 || self.can_shoot(squad, foe, range)
-        } else if squad.build.rides {
+        } else if riding {
             // Those who are still free turn and charge again, unless they are in the press too.
             let in_press = squad.ranks.head.at.within(target, foe.extent + fx(3));
             in_press && squad.engaged * if squad.is_marching() { 2 } else { 6 } >= squad.alive
         } else {
-            squad.engaged * 2 >= squad.ranks.files.min(squad.alive).min(foe.alive * 2)
+            let room = foe.alive * if foe.model.is_some() { 12 } else { 2 };
+            squad.engaged * 2 >= squad.ranks.files.min(squad.alive).min(room)
         };
         let beyond = target + (target - squad.centre).with_length(foe.extent + CHARGE_PAST);
-        let charges = squad.build.rides
+        let charges = riding
             && (squad.lag < fx(2) || squad.ranks.head.at.within(target, foe.extent + fx(6)))
             && squad.centre.within(target, CHARGE_FROM)
             && Ground::new(&self.map, squad.team).is_clear(squad.centre, target);
@@ -187,7 +203,9 @@ impl World {
     pub(super) fn face(&mut self, index: u32, point: Vec2) {
         let squad = &mut self.squads[index as usize];
         let facing = Angle::of(point - squad.centre);
-        if squad.task != Task::Hold && !squad.ranks.head.heading.within(facing, Angle::degrees(45))
+        if squad.task != Task::Hold
+            && squad.model.is_none()
+            && !squad.ranks.head.heading.within(facing, Angle::degrees(45))
         {
             let mut ground = Ground::new(&self.map, squad.team);
             let midst = squad.midst(&self.soldiers, &mut ground);
@@ -204,6 +222,9 @@ impl World {
 
     /// Takes a squad to a wall and through it, breaking first any other that is in the way.
     pub(super) fn breach(&mut self, index: u32, cell: CellPos) {
+        if self.squads[index as usize].model.is_some() {
+            return self.breach_with_robots(index, cell);
+        }
         let squad = &mut self.squads[index as usize];
         let (mut ground, at, head) =
             (Ground::new(&self.map, squad.team), cell.centre(), squad.ranks.head.at);

@@ -5,6 +5,7 @@ use super::formation::RankLine;
 use super::wounds::Wound;
 use crate::math::{Fx, Vec2};
 use crate::sim::grid::Grid;
+use crate::sim::robots::{Dent, Throng};
 use crate::sim::{Event, World};
 
 /// What random numbers are drawn for, so that no two uses share them.
@@ -18,6 +19,7 @@ pub enum Dice {
     Clash,
     Aim,
     Precedence,
+    Target,
 }
 
 /// How a soldier moves this tick, which decides how it gives way.
@@ -50,6 +52,13 @@ pub struct Field<'tick> {
     pub events: &'tick mut Vec<Event>,
     /// Living soldiers, where they stood when the tick began, in 1 m squares.
     pub soldiers: Grid,
+    pub throng: Throng,
+    /// Robots that hold cells, where they were when the tick began, in 8 m squares.
+    pub hulls: Grid,
+    /// For each robot, where that was.
+    pub starts: Vec<Vec2>,
+    /// The largest radius of any of them.
+    pub stoutest: Fx,
     /// The centres of living squads, in 32 m squares.
     pub squads: Grid,
     /// The largest extent of any squad.
@@ -65,6 +74,7 @@ pub struct Field<'tick> {
     pub lines: Vec<RankLine>,
     /// Hits that have been dealt and not yet suffered, so that two can kill each other.
     pub wounds: Vec<Wound>,
+    pub dents: Vec<Dent>,
 }
 
 impl<'tick> Field<'tick> {
@@ -78,8 +88,15 @@ impl<'tick> Field<'tick> {
             squads.push((squad.centre, index));
             (widest, keenest) = (widest.max(squad.extent), keenest.max(squad.sight().radius));
         }
+        let present = world.robots.iter().zip(0..).filter(|(robot, _)| robot.is_present());
+        let hulls: Vec<_> = present.clone().map(|(robot, i)| (robot.at, i)).collect();
         Self {
             events,
+            throng: Throng::new(if hulls.is_empty() { &[] } else { &soldiers }),
+            hulls: Grid::new(3, &hulls),
+            starts: world.robots.iter().map(|robot| robot.at).collect(),
+            stoutest: present.map(|(robot, _)| robot.radius).max().unwrap_or_default(),
+            dents: Vec::new(),
             soldiers: Grid::new(0, &soldiers),
             squads: Grid::new(5, &squads),
             widest,

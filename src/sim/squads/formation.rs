@@ -115,7 +115,12 @@ impl Squad {
     /// Metres between neighbours.
     pub fn pitch(&self, rules: &Rulebook) -> Fx {
         let loose = self.formation == Formation::Loose;
-        self.build.radius * 2 + if loose { rules.march.loose_gap } else { rules.march.gap }
+        let gap = match self.model {
+            Some(_) => rules.march.hull_gap * (1 + i32::from(loose)),
+            None if loose => rules.march.loose_gap,
+            None => rules.march.gap,
+        };
+        self.build.radius * 2 + gap
     }
 
     /// How many stand abreast on open ground when given a front of `files`.
@@ -311,8 +316,8 @@ impl World {
             (soldiers.at[i], soldiers.facing[i]) = (if open { slot } else { post.at }, post.facing);
         }
         squad.home = Post { files: post.files, ..squad.ranks.post() };
-        squad.survey(soldiers, &self.rules, self.tick);
-        squad.drift = Vec2::ZERO;
+        self.survey(index);
+        self.squads[index as usize].drift = Vec2::ZERO;
     }
 
     /// Changes how a squad stands behind its front.
@@ -323,7 +328,12 @@ impl World {
             task.forget_front();
         }
         let post = Post { files: 0, ..squad.ranks.post() };
-        if self.phase == crate::sim::Phase::Placement {
+        let placing = self.phase == crate::sim::Phase::Placement;
+        if squad.model.is_some() {
+            squad.take_post(post, &self.rules);
+            return self.reform_robots(index, post, placing);
+        }
+        if placing {
             return self.stand(index, post);
         }
         squad.form(post, &mut self.soldiers, &mut Ground::new(&self.map, squad.team), &self.rules);

@@ -39,7 +39,7 @@ impl World {
     pub(in crate::sim) fn march(&mut self, field: &mut Field) {
         for index in 0..self.squads.len() {
             let squad = &mut self.squads[index];
-            if squad.alive == 0 || !squad.is_marching() {
+            if !squad.has_soldiers() || !squad.is_marching() {
                 continue;
             }
             let mut ground = Ground::new(&self.map, squad.team);

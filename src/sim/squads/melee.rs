@@ -76,6 +76,9 @@ impl World {
             let deed = self.soldiers.deed[i];
             if (deed.until == self.tick) & (deed.action == Action::Swing) {
                 match deed.victim {
+                    NOBODY if self.soldiers.hull[i] != NOBODY => {
+                        self.strike_hull(i, &mut dice.fork(i as u64), field)
+                    }
                     NOBODY => self.batter(i, &mut dice.fork(i as u64), field.events),
                     victim => self.land_blow(i, victim as usize, &mut dice.fork(i as u64), field),
                 }
@@ -115,13 +118,27 @@ impl World {
         }
     }
 
+    fn strike_hull(&self, i: usize, dice: &mut Rng, field: &mut Field) {
+        if self.hull_in_reach(i, ratio(1, 2)).is_some() {
+            let weapon = self.rules.soldiers[self.soldiers.kind[i]].melee;
+            let hit = Hit::of(
+                roll(weapon, &self.rules.melee, dice),
+                weapon.penetration,
+                &self.rules.hits,
+            );
+            self.dent(self.soldiers.hull[i] as usize, hit, field);
+        }
+    }
+
     /// A blow at a wall hits the first cell in the way, and those beside it as wide as the striker.
     fn batter(&mut self, i: usize, dice: &mut Rng, events: &mut Vec<Event>) {
         let (at, kind) = (self.soldiers.at[i], &self.rules.soldiers[self.soldiers.kind[i]]);
         let squad = &self.squads[self.soldiers.squad[i] as usize];
         let Some(wall) = squad.wall else { return };
         let tip = at + (wall.centre() - at).with_length(reach(kind, Fx::ONE));
-        let Some(cell) = Ground::new(&self.map, squad.team).first(at, tip, stops_shots) else {
+        let solid =
+            |ground: &mut Ground, cell| stops_shots(ground, cell) || self.wreck_on(cell).is_some();
+        let Some(cell) = Ground::new(&self.map, squad.team).first(at, tip, solid) else {
             return;
         };
         let hit = Hit::of(
@@ -129,6 +146,8 @@ impl World {
             kind.melee.penetration,
             &self.rules.hits,
         );
+        let hit =
+            if self.wreck_on(cell).is_some() { hit.on_machines(&self.rules.hits) } else { hit };
         let across = Angle::of(tip - at).unit().right() * kind.radius;
         let mut cells =
             [-across, Vec2::ZERO, across].map(|side| CellPos::of(cell.centre() + side)).to_vec();

@@ -8,14 +8,11 @@ use super::{Action, Dice, Field, Squad};
 use crate::map::{CellPos, Ground, Mark};
 use crate::math::{Angle, Fx, Rng, Vec2, fx, ratio};
 use crate::rules::{KindId, Team};
-use crate::sim::{Event, Hit, World, ticks};
+use crate::sim::{Event, Hit, Outline, World, ticks};
 use serde::{Deserialize, Serialize};
 
 /// How far outside a body an arrow still hits it, in metres: it comes in at a slant.
 const GRAZE: Fx = ratio(1, 5);
-
-/// Ticks for which a squad goes after whoever shot at it.
-const RANKLES: u32 = 120;
 
 /// An arrow or a stone in the air.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,7 +54,7 @@ pub fn in_line_of_fire(ground: &mut Ground, from: Vec2, to: Vec2) -> Option<Cell
 impl World {
     /// A soldier shoots at its squad's wall or foe, if that is in range and it stands still.
     pub(super) fn shoot(&mut self, i: usize, dice: &mut Rng) {
-        let (all, now) = (&mut self.soldiers, self.tick);
+        let (all, now) = (&self.soldiers, self.tick);
         let (from, index) = (all.at[i], all.squad[i]);
         let squad = &self.squads[index as usize];
         let Some(missile) = self.rules.soldiers[all.kind[i]].missile else { return };
@@ -66,15 +63,15 @@ impl World {
             // A wall stays put, so the range to it is soon found.
             (Some(wall), _) => (wall.centre(), missile.scatter / 2),
             (None, Some(foe)) => {
-                let foe = &self.squads[foe as usize];
+                let (mut members, foe) = (self.members(foe), &self.squads[foe as usize]);
                 let pick = dice.below(foe.alive.into()) as usize;
-                let Some(victim) = all.living(foe.soldiers()).nth(pick) else { return };
-                let lead = flight(from.distance(all.at[victim]).min(missile.range));
-                (all.at[victim] + foe.drift * fx(lead as i32), missile.scatter)
+                let Some((_, victim)) = members.nth(pick) else { return };
+                let lead = flight(from.distance(victim).min(missile.range));
+                (victim + foe.drift * fx(lead as i32), missile.scatter)
             }
             (None, None) => return,
         };
-        let distance = from.distance(aim);
+        let (distance, all) = (from.distance(aim), &mut self.soldiers);
         if distance > missile.range || all.deed[i].action == Action::Walk {
             // It looks again in a moment, not on every tick.
             all.ready[i] = now + 3;
@@ -82,7 +79,8 @@ impl World {
         }
         let stray = (dice.spread(scatter * distance) + dice.spread(scatter * distance)).abs();
         let mut to = self.map.clamp(aim + Angle(dice.bits() as u16).unit() * stray);
-        if !missile.lobbed {
+        let aloft = squad.foe.is_some_and(|foe| self.squads[foe as usize].build.flies);
+        if !missile.lobbed && !aloft {
             let wall = in_line_of_fire(&mut Ground::new(&self.map, squad.team), from, to);
             to = wall.map_or(to, CellPos::centre);
         }
@@ -105,6 +103,21 @@ impl World {
             let (all, team) = (&self.soldiers, self.squads[landed.squads[0] as usize].team);
             let damage = roll(missile.weapon, &rules.melee, &mut dice);
             let hit = |share: Fx| Hit::of(damage * share, missile.weapon.penetration, &rules.hits);
+            let (aloft, mut hulls) =
+                (self.squads[landed.squads[1] as usize].build.flies, Vec::new());
+            self.each_hull_near(
+                Outline::point(landed.to),
+                missile.blast.max(GRAZE),
+                field,
+                |j, robot| {
+                    hulls.extend((robot.team != team && robot.hull.flies() == aloft).then_some(j));
+                },
+            );
+            if let Some(&victim) = hulls.first() {
+                self.dent(victim, hit(Fx::ONE), field);
+                self.provoke(self.robots[victim].squad, landed.squads[0]);
+                continue;
+            }
             let mut struck: Option<(i64, usize)> = None;
             field.soldiers.near(landed.to, missile.blast.max(Fx::ONE + GRAZE), |victim, at| {
                 let victim = victim as usize;
@@ -120,8 +133,8 @@ impl World {
                 }
             });
             if let Some((_, victim)) = struck {
-                let shot_by = Some((landed.squads[0], self.tick + RANKLES));
-                self.squads[all.squad[victim] as usize].shot_by = shot_by;
+                self.provoke(self.soldiers.squad[victim], landed.squads[0]);
+                let all = &self.soldiers;
                 let covered =
                     Aspect::of(all.facing[victim], landed.from - landed.to) == Aspect::Front;
                 let cover = if covered {
@@ -136,16 +149,32 @@ impl World {
                 }
             }
             self.shake_ground(landed.to, missile.blast, hit(Fx::ONE), field.events);
+            field.events.extend(
+                (missile.blast > Fx::ZERO)
+                    .then_some(Event::Impact { at: landed.to, radius: missile.blast }),
+            );
         }
     }
 
     /// Hits the cells under a blast. A blast on open ground leaves a crater.
-    fn shake_ground(&mut self, at: Vec2, blast: Fx, hit: Hit, events: &mut Vec<Event>) {
+    pub(in crate::sim) fn shake_ground(
+        &mut self,
+        at: Vec2,
+        blast: Fx,
+        hit: Hit,
+        events: &mut Vec<Event>,
+    ) {
         let (middle, reach) = (CellPos::of(at), blast.ceil().to_num::<i32>());
         let cells =
             (-reach..=reach).flat_map(|dy| (-reach..=reach).map(move |dx| middle.offset(dx, dy)));
+        // A wreck takes the hit once, however many of its cells are under the blast.
+        let mut wrecks = Vec::new();
         for cell in cells.filter(|&cell| cell == middle || cell.centre().within(at, blast)) {
-            self.strike_cell(cell, hit, events);
+            let wreck = self.wreck_on(cell).map(|wreck| wreck.outline);
+            if wreck.is_none_or(|wreck| !wrecks.contains(&wreck)) {
+                self.strike_cell(cell, hit, events);
+                wrecks.extend(wreck);
+            }
         }
         if blast > Fx::ZERO {
             let kinds = &self.rules.cells;
@@ -154,7 +183,6 @@ impl World {
                     cell.detail.mark.get_or_insert(Mark::Crater);
                 }
             });
-            events.push(Event::Impact { at, radius: blast });
         }
     }
 }

@@ -3,6 +3,7 @@
 
 mod aim;
 mod bodies;
+mod build;
 mod charge;
 mod crowd;
 mod engage;
@@ -20,31 +21,38 @@ mod think;
 mod values;
 mod wounds;
 
+pub use build::{Build, Exposure};
 pub use field::{Dice, Field};
 pub use formation::Post;
-pub use missiles::Missile;
+pub use march::STEP_LIMIT;
+pub use missiles::{Missile, in_line_of_fire};
 pub use routes::{Planner, Traveller, open_near};
 pub use soldiers::{Action, NOBODY, Soldiers};
+pub use steer::slide;
 pub use tasks::Task;
 pub use think::{EXTENT_LIMIT, THINK};
 pub use values::{Choice, Term, Valued};
+pub use wounds::Wound;
 
-use super::{Aggression, Company, Formation, SquadId, per_tick};
+use super::{Aggression, Company, Formation, SquadId};
+use crate::codec::Shared;
 use crate::map::{CellPos, Ground, Map};
 use crate::math::{Fx, Vec2};
-use crate::rules::{KindId, Role, Rulebook, Team};
+use crate::rules::{Model, Rulebook, Team};
 use formation::Ranks;
 use routes::Way;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use std::ops::Range;
 
-/// Soldiers who are commanded as one.
+/// Soldiers, or robots of one model, who are commanded as one.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Squad {
     pub id: SquadId,
     pub team: Team,
-    /// Its soldiers are the `count` from this index on. The dead keep their places.
+    /// What its robots are, if it is of robots.
+    pub model: Option<Shared<Model>>,
+    /// Its soldiers or robots are the `count` from this index on. The dead keep their places.
     pub first: u32,
     pub count: u16,
     pub alive: u16,
@@ -58,6 +66,8 @@ pub struct Squad {
     pub files: u16,
     pub task: Task,
     pub queue: VecDeque<Task>,
+    /// The number of the command that it is under. The lower has the right of way.
+    pub ordered: u32,
     /// If it was sent off with others, the share of its speed at which it arrives with them.
     pub haste: Option<Fx>,
     /// Where it returns to when idle.
@@ -77,6 +87,7 @@ pub struct Squad {
     pub way: Way,
     pub ranks: Ranks,
 
+    pub exposure: Exposure,
     /// The mean place of its soldiers.
     pub centre: Vec2,
     /// How far they are spread from the centre, in metres.
@@ -103,70 +114,6 @@ pub struct Squad {
     pub wary_until: u32,
 }
 
-/// What a squad's mix of kinds adds up to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Build {
-    /// The most numerous kind.
-    pub kind: KindId,
-    /// That kind's role.
-    pub role: Role,
-    /// Of its largest soldier, in metres.
-    pub radius: Fx,
-    /// Of its slowest soldier, in metres a tick.
-    pub speed: Fx,
-    /// The best, in metres.
-    pub sight: Fx,
-    /// The longest of its missiles, in metres; 0 with none.
-    pub range: Fx,
-    /// Whether it fights from that range: at least half of it has missiles.
-    pub stands_off: bool,
-    /// Whether its missiles fly over walls.
-    pub lobs: bool,
-    /// The best among its weapons.
-    pub penetration: u16,
-    /// Whether it charges.
-    pub rides: bool,
-}
-
-impl Build {
-    /// For at least one company, of known kinds.
-    pub fn of(companies: &[Company], rules: &Rulebook) -> Self {
-        let count = |which: &dyn Fn(&Company) -> bool| -> u16 {
-            companies.iter().filter(|company| which(company)).map(|company| company.count).sum()
-        };
-        let most =
-            companies.iter().rev().max_by_key(|this| count(&|other| other.kind == this.kind));
-        let kind = most.expect("a squad has soldiers").kind;
-        let kinds = || companies.iter().map(|company| &rules.soldiers[company.kind]);
-        let missiles = || kinds().filter_map(|kind| kind.missile);
-        let weapons =
-            kinds().map(|kind| kind.melee).chain(missiles().map(|missile| missile.weapon));
-        Self {
-            kind,
-            role: rules.soldiers[kind].role,
-            radius: kinds().map(|kind| kind.radius).max().unwrap_or_default(),
-            speed: per_tick(kinds().map(|kind| kind.speed).min().unwrap_or_default()),
-            sight: kinds().map(|kind| kind.sight).max().unwrap_or_default(),
-            range: missiles().map(|missile| missile.range).max().unwrap_or_default(),
-            stands_off: 2 * count(&|company| rules.soldiers[company.kind].missile.is_some())
-                >= count(&|_| true),
-            lobs: missiles().any(|missile| missile.lobbed),
-            penetration: weapons.map(|weapon| weapon.penetration).max().unwrap_or_default(),
-            rides: kinds().any(|kind| kind.charge.is_some()),
-        }
-    }
-
-    /// The distance that it means to fight at, in metres.
-    pub fn stand_off(&self) -> Fx {
-        if self.stands_off { self.range } else { Fx::ZERO }
-    }
-
-    /// Whether it has missiles.
-    pub fn shoots(&self) -> bool {
-        self.range > Fx::ZERO
-    }
-}
-
 impl Squad {
     /// A squad that has yet to be given a place.
     pub fn new(
@@ -178,9 +125,30 @@ impl Squad {
     ) -> Self {
         let (build, count) = (Build::of(companies, rules), companies.iter().map(|c| c.count).sum());
         let cost = companies.iter().map(|company| company.cost(rules)).sum();
+        Self::unplaced(id, team, first, count, cost, build)
+    }
+
+    /// The same, of robots.
+    pub fn of_robots(
+        id: SquadId,
+        team: Team,
+        model: Shared<Model>,
+        count: u16,
+        rules: &Rulebook,
+        first: u32,
+    ) -> Self {
+        let (cost, build) =
+            (model.figures.price().saturating_mul(count.into()), Build::of_robots(&model, rules));
+        Self { model: Some(model), ..Self::unplaced(id, team, first, count, cost, build) }
+    }
+
+    fn unplaced(id: SquadId, team: Team, first: u32, count: u16, cost: u32, build: Build) -> Self {
         Self {
             id,
             team,
+            model: None,
+            ordered: 0,
+            exposure: Exposure::Ground,
             first,
             count,
             alive: count,
@@ -217,13 +185,43 @@ impl Squad {
     }
 
     /// The indices of its soldiers, living and dead.
+    #[inline]
     pub fn soldiers(&self) -> Range<usize> {
+        if self.model.is_none() { self.members() } else { 0..0 }
+    }
+
+    /// The indices of its robots, the lost ones too.
+    #[inline]
+    pub fn robots(&self) -> Range<usize> {
+        if self.model.is_some() { self.members() } else { 0..0 }
+    }
+
+    #[inline]
+    fn members(&self) -> Range<usize> {
         self.first as usize..self.first as usize + usize::from(self.count)
+    }
+
+    /// Whether it is of soldiers, and has any left.
+    #[inline]
+    pub fn has_soldiers(&self) -> bool {
+        self.alive > 0 && self.model.is_none()
+    }
+
+    /// Whether it could harm another squad, were it near enough.
+    #[inline]
+    pub fn can_harm(&self, other: &Self) -> bool {
+        other.exposure != Exposure::Stowed
+            && (self.build.crosses || self.build.flies == other.build.flies)
     }
 
     /// Whether a team has it in sight.
     pub fn is_seen_by(&self, team: Team) -> bool {
         self.seen_by >> team.0 & 1 == 1
+    }
+
+    /// Whether its place is in the second row: it needs guarding, or shoots over the first.
+    pub fn stands_behind(&self) -> bool {
+        self.build.role.is_soft() || self.build.lobs
     }
 
     /// Whether it is on its way somewhere.
@@ -242,6 +240,11 @@ impl Squad {
         self.is_marching() && (self.build.rides || matches!(self.task, Task::Move(_)))
     }
 
+    /// Whether they stop for a hull. Nobody rides through one.
+    pub fn stops_for_hulls(&self) -> bool {
+        !matches!(self.task, Task::Move(_))
+    }
+
     /// Whether `open` holds for a line to another squad: between their middles, or beside that.
     pub fn has_line_to(&self, other: &Self, mut open: impl FnMut(Vec2, Vec2) -> bool) -> bool {
         let side =
@@ -251,10 +254,12 @@ impl Squad {
 
     /// Whether it could walk straight at another squad.
     pub fn has_way_to(&self, other: &Self, map: &Map) -> bool {
-        let mut ground = Ground::new(map, self.team);
-        self.has_line_to(other, |from, to| {
-            ground.is_open(CellPos::of(from)) && ground.is_clear(from, to)
-        })
+        let floats = self.model.as_ref().is_some_and(|model| model.design.hull.kind.floats());
+        let mut ground = Ground::new(map, self.team).afloat(floats);
+        self.build.flies
+            || self.has_line_to(other, |from, to| {
+                ground.is_open(CellPos::of(from)) && ground.is_clear(from, to)
+            })
     }
 
     /// The open ground between it and another squad, were both round, in metres.

@@ -33,7 +33,8 @@ impl World {
             let queued = queue && squad.posts().next().is_some();
             let centre =
                 if queued { post.at - post.facing.unit() * (depth / 2) } else { squad.centre };
-            let radius = Vec2::new(width, depth).length() / 2;
+            let hull = if squad.model.is_some() { squad.pitch(rules) / 2 } else { Fx::ZERO };
+            let radius = Vec2::new(width, depth).length() / 2 + hull;
             Member { squad, centre, facing: post.facing, radius, files: post.files }
         };
         let members: Vec<Member> = squads.iter().map(member).collect();
@@ -48,9 +49,11 @@ impl World {
             },
         };
         let mut ground = Ground::new(&self.map, members[0].squad.team);
-        for post in &mut posts {
+        for (post, member) in posts.iter_mut().zip(&members) {
             let at = self.map.clamp(post.at);
-            post.at = open_near(&mut ground, at, 3).unwrap_or(at);
+            post.at = open_near(&mut ground, at, 3)
+                .filter(|_| member.squad.model.is_none())
+                .unwrap_or(at);
         }
         posts
     }
@@ -127,7 +130,7 @@ fn along_line(members: &[Member], from: Vec2, a: Vec2, b: Vec2, rules: &Rulebook
     let mut behind = Fx::ZERO;
     for soft in [false, true] {
         let mut row: Vec<_> = members.iter().enumerate().collect();
-        row.retain(|(_, member)| member.squad.build.role.is_soft() == soft);
+        row.retain(|(_, member)| member.squad.stands_behind() == soft);
         row.sort_by_key(|(_, member)| (member.centre - from).along(right));
         let bulk = |squad: &Squad| squad.pitch(rules) * i32::from(squad.alive);
         let total = row.iter().fold(Fx::ZERO, |sum, (_, m)| sum.saturating_add(bulk(m.squad)));

@@ -2,7 +2,7 @@
 
 use super::formation::locate;
 use super::march::starts_clear;
-use super::{Dice, Field, Squad, Task};
+use super::{Dice, Field, Post, Squad, Task};
 use crate::map::{CellPos, Ground};
 use crate::math::{Angle, Fx, Vec2, fx, ratio};
 use crate::path::{Ending, Influence, Request, Route, Search};
@@ -58,6 +58,7 @@ pub struct Way {
 pub enum Traveller {
     Squad(u32),
     Soldier(u32),
+    Robot(u32),
 }
 
 /// The search in hand, and those who wait for theirs.
@@ -65,6 +66,7 @@ pub enum Traveller {
 pub struct Planner {
     pub current: Option<(Traveller, Search)>,
     pub squads: VecDeque<u32>,
+    pub robots: VecDeque<u32>,
     pub soldiers: VecDeque<u32>,
     /// The waypoints of each soldier who has a path of its own; none while it waits for them.
     pub detours: BTreeMap<u32, VecDeque<Vec2>>,
@@ -111,8 +113,21 @@ impl World {
         let squad = &mut self.squads[index as usize];
         let slack =
             if facing.is_some() { Fx::ZERO } else { squad.centre.distance(goal) / 8 + Fx::ONE };
-        let (marching, way) = (squad.is_marching(), &mut squad.way);
+        let (marching, way) = (squad.is_marching(), &squad.way);
         let moved = way.goal.is_none_or(|old| !old.within(goal, slack)) || way.facing != facing;
+        if squad.model.is_some() {
+            if moved {
+                (squad.way.goal, squad.way.facing) = (Some(goal), facing);
+                let post = Post {
+                    at: goal,
+                    facing: facing.unwrap_or_else(|| Angle::of(goal - squad.centre)),
+                    files: squad.files,
+                };
+                self.send_robots(index, post);
+            }
+            return;
+        }
+        let way = &mut squad.way;
         let stale = self.tick >= way.replan_at && !way.searching && (marching || way.cut_off);
         if !moved && !stale {
             return;
@@ -139,7 +154,7 @@ impl World {
         }
     }
 
-    /// Spends this tick's search: on squads first, then on soldiers who have lost their way.
+    /// Spends this tick's search: on squads first, then on robots, then on soldiers who have lost their way.
     #[inline(never)]
     pub(in crate::sim) fn plan_routes(&mut self, field: &mut Field) {
         // Squads that are about to form up for a new order have spent part of the tick already.
@@ -159,6 +174,12 @@ impl World {
             };
             match who {
                 Traveller::Squad(index) => self.follow(index, route, field.events),
+                Traveller::Robot(index) => self.take_route(
+                    index as usize,
+                    self.map.clamp(search.destination()),
+                    route,
+                    field.events,
+                ),
                 Traveller::Soldier(index) => {
                     if let Some(detour) = self.planner.detours.get_mut(&index) {
                         *detour = route.waypoints.into();
@@ -180,9 +201,14 @@ impl World {
             let from = squad.departure(&self.soldiers, &mut Ground::new(&self.map, squad.team));
             let width = squad.size(squad.files, &self.rules).0 + squad.pitch(&self.rules);
             let influences = self.influences(squad, field);
-            let request = Request { from, to, width, team: squad.team, influences };
+            let request = Request { from, to, width, hull: None, team: squad.team, influences };
             self.squads[index as usize].way.from = from;
             return Some((Traveller::Squad(index), Search::new(request)));
+        }
+        while let Some(index) = self.planner.robots.pop_front() {
+            if let Some(request) = self.request_of(index as usize) {
+                return Some((Traveller::Robot(index), Search::new(request)));
+            }
         }
         while let Some(index) = self.planner.soldiers.pop_front() {
             if !self.soldiers.lives(index) || !self.planner.detours.contains_key(&index) {
@@ -194,8 +220,14 @@ impl World {
             let reachable = Ground::new(&self.map, squad.team).is_clear(squad.ranks.head.at, slot);
             let to = if reachable { slot } else { squad.ranks.head.at };
             let from = self.soldiers.at[index as usize];
-            let request =
-                Request { from, to, width: Fx::ZERO, team: squad.team, influences: Vec::new() };
+            let request = Request {
+                from,
+                to,
+                width: Fx::ZERO,
+                hull: None,
+                team: squad.team,
+                influences: Vec::new(),
+            };
             return Some((Traveller::Soldier(index), Search::new(request)));
         }
         None

@@ -36,7 +36,7 @@ pub struct Deed {
     pub action: Action,
     pub since: u32,
     pub until: u32,
-    /// Whom a swing is at, or [`NOBODY`] for a swing at a wall.
+    /// Whom a swing is at, or [`NOBODY`] for a swing at a hull or a wall.
     pub victim: u32,
 }
 
@@ -111,7 +111,9 @@ columns! {
         slot: Slot = Slot::default(),
         /// Where it heads while something is between it and its slot.
         via: Option<Vec2> = None,
-        /// A bit for each team that saw it die.
+        /// The robot that it means to fight, if it has no soldier to.
+hull: u32 = NOBODY,
+/// A bit for each team that saw it die.
         witnesses: u8 = 0,
     }
 }
@@ -138,6 +140,14 @@ impl Soldiers {
     pub fn head_via(&mut self, index: usize, via: Option<Vec2>) {
         if self.via[index] != via {
             self.via.edit()[index] = via;
+        }
+    }
+
+    /// Sets the robot that a soldier is after, likewise.
+    #[inline]
+    pub fn go_for_hull(&mut self, index: usize, robot: u32) {
+        if self.hull[index] != robot {
+            self.hull.edit()[index] = robot;
         }
     }
 

@@ -8,6 +8,7 @@ use super::{Action, Field, NOBODY, Planner, Soldiers, Squad, open_near};
 use crate::map::{CellPos, Ground};
 use crate::math::{Angle, Fx, Vec2, fx, ratio};
 use crate::rules::{Rulebook, SoldierKind};
+use crate::sim::robots::Robot;
 use crate::sim::{Formation, World, per_tick};
 use std::collections::VecDeque;
 
@@ -49,6 +50,7 @@ pub fn slide(ground: &mut Ground, from: Vec2, step: Vec2) -> Vec2 {
 struct Drill<'a, 'map> {
     squad: &'a Squad,
     soldiers: &'a mut Soldiers,
+    robots: &'a [Robot],
     planner: &'a mut Planner,
     ground: Ground<'map>,
     rules: &'a Rulebook,
@@ -64,11 +66,12 @@ impl World {
     /// Fills in every soldier's step and gait.
     #[inline(never)]
     pub(in crate::sim) fn steer(&mut self, field: &mut Field) {
-        for squad in self.squads.iter_mut().filter(|squad| squad.alive > 0) {
+        for squad in self.squads.iter_mut().filter(|squad| squad.has_soldiers()) {
             squad.ranks.lines(&mut field.lines);
             let mut drill = Drill {
                 squad,
                 soldiers: &mut self.soldiers,
+                robots: &self.robots,
                 planner: &mut self.planner,
                 ground: Ground::new(&self.map, squad.team),
                 rules: &self.rules,
@@ -103,11 +106,15 @@ impl Drill<'_, '_> {
         }
         let (kind, at) = (&self.rules.soldiers[self.soldiers.kind[i]], self.soldiers.at[i]);
         let target = self.soldiers.target[i];
+        let hull =
+            self.robots.get(self.soldiers.hull[i] as usize).filter(|robot| robot.is_present());
         let (offset, reach) = if !presses_on && self.soldiers.lives(target) {
             let victim = &self.rules.soldiers[self.soldiers.kind[target as usize]];
             (self.soldiers.at[target as usize] - at, reach(kind, victim.radius))
         } else if busy {
             return STILL;
+        } else if let Some(robot) = hull {
+            (robot.at - at, robot.exposure_to(kind))
         } else if let Some(wall) = self.squad.wall.filter(|_| kind.missile.is_none()) {
             (wall.centre() - at, reach(kind, ratio(1, 2)))
         } else {
@@ -120,7 +127,7 @@ impl Drill<'_, '_> {
             return STILL;
         }
         // One who is blocking edges forward behind its guard; a rider in a melee only walks.
-        let slow = busy || kind.charge.is_some();
+        let slow = busy || (kind.charge.is_some() && hull.is_none());
         let speed = per_tick(kind.speed) * self.ground.passability(CellPos::of(at)).min(Fx::ONE);
         // Friends make way for a ram on its way to a wall.
         let gait = if self.soldiers.lives(target) { Gait::Closing } else { Gait::Marching };

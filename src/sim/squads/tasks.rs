@@ -35,12 +35,49 @@ pub enum Task {
     Guard(SquadId),
     /// Fight round a post by its own judgement.
     AttackArea(Post),
+    /// Drive into a squad.
+    Ram(SquadId),
+    /// Mine a cell, and then those round it.
+    Mine(CellPos),
+    /// Take in the wreck on a cell.
+    Salvage(CellPos),
+    /// Take in the robots of a squad.
+    Lift(SquadId),
+    /// Stay in touch with the robots of a squad.
+    Dock(SquadId),
+    /// Set down the robots in its holds.
+    Unload,
 }
 
 impl Task {
     /// Where it leads, if to a fixed place.
     pub fn post(mut self) -> Option<Post> {
         self.post_mut().copied()
+    }
+
+    /// The squad that it names.
+    pub fn squad(self) -> Option<SquadId> {
+        match self {
+            Self::Attack(id)
+            | Self::Guard(id)
+            | Self::Ram(id)
+            | Self::Lift(id)
+            | Self::Dock(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    /// The cell that it names.
+    pub fn cell(self) -> Option<CellPos> {
+        match self {
+            Self::Breach(cell) | Self::Mine(cell) | Self::Salvage(cell) => Some(cell),
+            _ => None,
+        }
+    }
+
+    /// Whether the player chose what is to be shot at.
+    pub(in crate::sim) fn is_aimed(self) -> bool {
+        matches!(self, Self::Attack(_) | Self::Breach(_))
     }
 
     fn post_mut(&mut self) -> Option<&mut Post> {
@@ -83,12 +120,13 @@ impl World {
             return squad.queue.push_back(task);
         }
         squad.queue.clear();
-        squad.survey(&self.soldiers, &self.rules, self.tick);
+        self.survey(index);
         self.take_up(index, task);
     }
 
     /// Begins a task at once, so that the squad moves on this very tick.
-    pub(super) fn take_up(&mut self, index: u32, task: Task) {
+    pub(in crate::sim) fn take_up(&mut self, index: u32, task: Task) {
+        self.stop_robots(index);
         let squad = &mut self.squads[index as usize];
         squad.halt();
         (squad.task, squad.foe, squad.wall, squad.choice) = (task, None, None, None);
@@ -98,7 +136,7 @@ impl World {
     }
 
     /// Ends the present task, and begins the next.
-    pub(super) fn finish(&mut self, index: u32) {
+    pub(in crate::sim) fn finish(&mut self, index: u32) {
         let queue = &mut self.squads[index as usize].queue;
         // A hold would never end, so it counts only as the last.
         while queue.len() > 1 && queue[0] == Task::Hold {
@@ -109,8 +147,15 @@ impl World {
     }
 
     /// The front has reached the end of its route.
-    pub(super) fn arrive(&mut self, index: u32, events: &mut Vec<Event>) {
+    pub(in crate::sim) fn arrive(&mut self, index: u32, events: &mut Vec<Event>) {
         let squad = &mut self.squads[index as usize];
+        if let (Some(_), Some(at), Some(facing)) = (&squad.model, squad.way.goal, squad.way.facing)
+        {
+            // Robots that stopped short are at home where they are.
+            let at =
+                if at.within(squad.centre, squad.extent * 2) { at } else { squad.ranks.head.at };
+            squad.take_post(Post { at, facing, files: squad.files }, &self.rules);
+        }
         let (way, at) = (&mut squad.way, squad.ranks.head.at);
         (way.searching, way.charging) = (false, false);
         (way.behind, way.queued, way.keep_right) = (None, false, false);
@@ -128,7 +173,7 @@ impl World {
         {
             squad.queue.push_back(Task::Patrol { to: back, back: to });
         }
-        if !done || squad.queue.is_empty() {
+        if (!done || squad.queue.is_empty()) && squad.model.is_none() {
             let (post, mut ground) =
                 (Post { at, facing, files: squad.files }, Ground::new(&self.map, squad.team));
             squad.form(post, &mut self.soldiers, &mut ground, &self.rules);
@@ -151,6 +196,12 @@ impl World {
             Task::Attack(id) => return self.attack(index, id, opponent),
             Task::Breach(cell) => return self.breach(index, cell),
             Task::AttackArea(post) => return self.use_judgement(index, post, opponent, field),
+            Task::Ram(_)
+            | Task::Mine(_)
+            | Task::Salvage(_)
+            | Task::Lift(_)
+            | Task::Dock(_)
+            | Task::Unload => return self.run_errands(index, field),
             Task::Idle | Task::Hold => squad.home,
             Task::AttackMove(post) | Task::Patrol { to: post, .. } => post,
             Task::Guard(id) => match self.living(id) {
@@ -169,6 +220,7 @@ impl World {
         let escaped = squad.foe.is_some_and(|foe| self.squads[foe as usize].alive > 0);
         // The few archers of a melee squad shoot from wherever it happens to stand.
         let idle_bows = foe.is_none()
+            && squad.model.is_none()
             && squad.build.shoots()
             && !squad.build.stands_off
             && !squad.is_marching();
@@ -185,6 +237,10 @@ impl World {
         if advancing && escaped {
             squad.winded_until = self.tick + WINDED;
         }
+        if squad.foe.is_some() {
+            self.stop_robots(index);
+        }
+        let squad = &mut self.squads[index as usize];
         (squad.foe, squad.way.charging) = (mark, false);
         let settled = |slack: i32| squad.ranks.head.at.within(post.at, fx(slack));
         match squad.task {
@@ -221,7 +277,8 @@ impl World {
 
     fn attack(&mut self, index: u32, id: SquadId, opponent: Option<u32>) {
         let squad = &self.squads[index as usize];
-        let Some(foe) = self.living(id) else { return self.finish(index) };
+        let foe = self.living(id).filter(|&foe| squad.can_harm(&self.squads[foe as usize]));
+        let Some(foe) = foe else { return self.finish(index) };
         if self.squads[foe as usize].is_seen_by(squad.team) {
             // A squad that is caught on its way fights where it stands.
             let caught = opponent.filter(|_| squad.engaged * 4 >= squad.alive);

@@ -1,8 +1,8 @@
 //! What a squad does every few ticks: take stock of itself, look about, and get on with its task.
 
-use super::{Dice, Field, NOBODY, Soldiers, Squad};
+use super::{Dice, Field, NOBODY, Squad};
 use crate::math::{Angle, Fx, Vec2, fx};
-use crate::rules::Rulebook;
+
 use crate::sim::fog::fog_cell;
 use crate::sim::{Timer, World};
 
@@ -16,42 +16,53 @@ pub const EXTENT_LIMIT: Fx = fx(60);
 const ALERT: Fx = fx(10);
 
 impl Squad {
-    /// Measures where its soldiers are and what they are worth.
-    pub fn survey(&mut self, soldiers: &Soldiers, rules: &Rulebook, now: u32) {
-        let living = soldiers.living(self.soldiers());
-        let Some(centre) = Vec2::mean(living.clone().map(|i| soldiers.at[i])) else { return };
+    /// Measures where its living members are.
+    pub fn measure(&mut self, places: impl Iterator<Item = Vec2> + Clone, now: u32) {
+        let Some(centre) = Vec2::mean(places.clone()) else { return };
         if now > self.surveyed {
             let drift = (centre - self.centre) / (now - self.surveyed) as i32;
             self.drift = drift.at_most(self.build.speed * 2);
         }
-        let (mut furthest, mut health, mut whole) = (Vec2::ZERO, 0, 0);
-        for i in self.soldiers() {
-            health += i64::from(soldiers.health[i].to_bits());
-            whole += i64::from(rules.soldiers[soldiers.kind[i]].health.to_bits());
-            if soldiers.health[i] > Fx::ZERO && (soldiers.at[i] - centre).norm() > furthest.norm() {
-                furthest = soldiers.at[i] - centre;
-            }
-        }
+        let furthest = places.map(|at| at - centre).max_by_key(|offset| offset.norm());
         (self.centre, self.surveyed) = (centre, now);
-        self.extent = (furthest.length() + self.build.radius).min(EXTENT_LIMIT);
-        self.strength = (i64::from(self.cost) * health / whole).max(1) as u32;
+        self.extent = (furthest.unwrap_or_default().length() + self.build.radius).min(EXTENT_LIMIT);
     }
 }
 
 impl World {
+    /// Measures where a squad is and what it is worth.
+    pub(in crate::sim) fn survey(&mut self, index: u32) {
+        let (squad, all) = (&mut self.squads[index as usize], &self.soldiers);
+        if squad.model.is_some() {
+            return self.survey_robots(index);
+        }
+        squad.measure(all.living(squad.soldiers()).map(|i| all.at[i]), self.tick);
+        let (mut health, mut whole) = (0, 0);
+        for i in squad.soldiers() {
+            health += i64::from(all.health[i].to_bits());
+            whole += i64::from(self.rules.soldiers[all.kind[i]].health.to_bits());
+        }
+        squad.strength = (i64::from(squad.cost) * health / whole).max(1) as u32;
+    }
+
     /// One thought of a squad. The next is put at a random distance, so thinking spreads evenly.
     #[inline(never)]
     pub(in crate::sim) fn think(&mut self, index: u32, field: &mut Field) {
         let pause = THINK - 2 + self.dice(Dice::Think).fork(index.into()).below(5);
-        let squad = &mut self.squads[index as usize];
-        if squad.alive == 0 {
+        if self.squads[index as usize].alive == 0 {
             return;
         }
         self.timers.add(self.tick + pause, Timer::Think(index));
-        squad.survey(&self.soldiers, &self.rules, self.tick);
+        self.survey(index);
+        let squad = &mut self.squads[index as usize];
         let cell = Some(fog_cell(squad.centre));
         if std::mem::replace(&mut squad.explored_from, cell) != cell {
             self.explored[usize::from(squad.team.0)].add(squad.sight());
+        }
+        if squad.model.is_some() {
+            self.look_about(index, field);
+            self.pursue(index, None, Some(field));
+            return self.pick_targets(index, field);
         }
         if squad.ranks.manned - squad.alive > squad.ranks.manned / 10 {
             squad.refile(squad.ranks.files.min(squad.alive), &mut self.soldiers);
@@ -85,36 +96,44 @@ impl World {
         let squad = &mut self.squads[index as usize];
         if squad.alert && !alert {
             self.soldiers.target[squad.soldiers()].fill(NOBODY);
+            squad.soldiers().for_each(|i| self.soldiers.go_for_hull(i, NOBODY));
         }
         (squad.seen_by, squad.alert) = (seen_by, alert);
     }
 
     /// Counts the soldiers with an enemy in reach. Gives the squad that they are fighting.
     fn count_engaged(&mut self, index: u32) -> Option<u32> {
-        let (all, squad) = (&self.soldiers, &mut self.squads[index as usize]);
-        let (mut opponent, mut lead) = (None, 0);
-        squad.engaged = 0;
-        for i in squad
-            .soldiers()
-            .filter(|&i| squad.alert && all.can_strike(i, all.target[i], &self.rules))
-        {
-            squad.engaged += 1;
-            // A running vote, which finds the squad that most are fighting.
-            let theirs = Some(all.squad[all.target[i] as usize]);
-            opponent = if lead == 0 { theirs } else { opponent };
-            lead += if opponent == theirs { 1 } else { -1 };
+        let (all, squad) = (&self.soldiers, &self.squads[index as usize]);
+        let (mut opponent, mut lead, mut engaged) = (None, 0, 0);
+        for i in squad.soldiers().filter(|_| squad.alert) {
+            let theirs = match all.can_strike(i, all.target[i], &self.rules) {
+                true => Some(all.squad[all.target[i] as usize]),
+                false => self.hull_in_reach(i, Fx::ZERO).map(|robot| robot.squad),
+            };
+            if theirs.is_some() {
+                // A running vote, which finds the squad that most are fighting.
+                opponent = if lead == 0 { theirs } else { opponent };
+                lead += if opponent == theirs { 1 } else { -1 };
+                engaged += 1;
+            }
         }
+        self.squads[index as usize].engaged = engaged;
         opponent
     }
 
-    /// The indices of the enemy squads in sight with their centres within `reach`, nearest first.
-    pub(super) fn enemies_near(&self, squad: &Squad, reach: Fx, field: &Field) -> Vec<u32> {
+    /// The indices of the enemy squads in sight that it could harm, with their centres within
+    /// `reach`, nearest first.
+    pub(in crate::sim) fn enemies_near(&self, squad: &Squad, reach: Fx, field: &Field) -> Vec<u32> {
         /// No decision weighs more than this many.
         const LIMIT: usize = 12;
         let mut near = Vec::new();
         field.squads.near(squad.centre, reach, |index, at| {
             let other = &self.squads[index as usize];
-            if other.team != squad.team && other.alive > 0 && other.is_seen_by(squad.team) {
+            if other.team != squad.team
+                && other.alive > 0
+                && other.is_seen_by(squad.team)
+                && squad.can_harm(other)
+            {
                 near.push(((at - squad.centre).norm(), index));
             }
         });
@@ -138,7 +157,11 @@ impl World {
             let wing = head.heading.unit().right() * (squad.ranks.half_width() / 2);
             field.squads.near(head.at, field.widest + fx(20), |other_index, _| {
                 let other = &self.squads[other_index as usize];
-                if other.team != squad.team || other_index == index || !other.is_marching() {
+                if other.team != squad.team
+                    || other_index == index
+                    || !other.is_marching()
+                    || other.model.is_some()
+                {
                     return;
                 }
                 if !other.ranks.head.heading.within(head.heading, Angle::degrees(120)) {

@@ -1,13 +1,16 @@
 //! Soldiers suffer the hits that were dealt to them, and die.
 
 use super::soldiers::Deed;
-use super::{Action, Field, NOBODY};
-use crate::map::{CellPos, Holder};
-use crate::math::Fx;
-use crate::sim::{Event, Hit, Timer, World, ticks};
+use super::{Action, Field, NOBODY, Squad};
+use crate::map::CellPos;
+use crate::math::{Fx, Vec2};
+use crate::sim::{Event, Hit, Outline, World};
 
 /// Ticks of peace after which a hit raises the alarm again.
 const CALM: u32 = 300;
+
+/// Ticks for which a squad goes after whoever shot at it.
+const RANKLES: u32 = 120;
 
 /// A hit on a soldier.
 pub struct Wound {
@@ -15,20 +18,45 @@ pub struct Wound {
     pub hit: Hit,
 }
 
+impl Squad {
+    /// One of it was hit, which is news if it had been left in peace.
+    pub fn take_alarm(&mut self, at: Vec2, now: u32, events: &mut Vec<Event>) {
+        if std::mem::replace(&mut self.wary_until, now + CALM) <= now {
+            events.push(Event::UnderAttack { squad: self.id, at });
+        }
+    }
+
+    /// One of it fell.
+    pub fn lose_one(&mut self, at: Vec2, events: &mut Vec<Event>) {
+        self.alive -= 1;
+        if self.alive == 0 {
+            self.strength = 0;
+            self.halt();
+            events.push(Event::SquadLost { squad: self.id, at });
+        }
+    }
+}
+
 impl World {
+    /// Makes a squad go after an enemy that has struck it from afar.
+    pub(in crate::sim) fn provoke(&mut self, squad: u32, by: u32) {
+        if self.squads[squad as usize].team != self.squads[by as usize].team {
+            self.squads[squad as usize].shot_by = Some((by, self.tick + RANKLES));
+        }
+    }
+
     /// Takes the field's wounds off their victims' health.
     #[inline(never)]
     pub(in crate::sim) fn suffer(&mut self, field: &mut Field) {
         let (all, rules, now) = (&mut self.soldiers, &*self.rules, self.tick);
+        let mut engines = Vec::new();
         for Wound { victim, hit } in field.wounds.drain(..) {
             if !all.lives(victim as u32) {
                 continue;
             }
             let (kind, at) = (&rules.soldiers[all.kind[victim]], all.at[victim]);
             let squad = &mut self.squads[all.squad[victim] as usize];
-            if std::mem::replace(&mut squad.wary_until, now + CALM) <= now {
-                field.events.push(Event::UnderAttack { squad: squad.id, at });
-            }
+            squad.take_alarm(at, now, field.events);
             all.health[victim] = (all.health[victim] - hit.wound(kind, &rules.hits)).max(Fx::ZERO);
             if all.health[victim] > Fx::ZERO {
                 continue;
@@ -36,19 +64,11 @@ impl World {
             all.deed[victim] = Deed::new(Action::Dead, now, u32::MAX);
             (all.target[victim], all.witnesses.edit()[victim]) = (NOBODY, squad.seen_by);
             self.planner.detours.remove(&(victim as u32));
-            squad.alive -= 1;
-            if squad.alive == 0 {
-                squad.strength = 0;
-                squad.halt();
-                field.events.push(Event::SquadLost { squad: squad.id, at });
-            }
-            if kind.role.is_engine() {
-                self.map.change(CellPos::of(at), |cell| cell.detail.holder = Some(Holder::Wreck));
-                if rules.hits.wreck_burns > Fx::ZERO {
-                    self.timers
-                        .add(now + ticks(rules.hits.wreck_burns), Timer::Burnt(CellPos::of(at)));
-                }
-            }
+            squad.lose_one(at, field.events);
+            engines.extend(kind.role.is_engine().then_some((CellPos::of(at), kind.weight)));
+        }
+        for (cell, weight) in engines {
+            self.leave_wreck(Outline::point(cell.centre()), weight.into(), field);
         }
     }
 }

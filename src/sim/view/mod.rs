@@ -1,8 +1,12 @@
 //! What one seat knows of a world. Players, the computer and the window read nothing else.
 
+mod robots;
+
+pub use robots::RobotView;
+
 use super::squads::{Squad, Valued};
 use super::{Action, Aggression, Event, Formation, Goal, Missile, Phase, Post, Seat, Side, Sight};
-use super::{SquadId, Task, World};
+use super::{Errand, SquadId, Status, Task, World};
 use crate::map::{Map, Region};
 use crate::math::{Angle, Fx, Vec2};
 use crate::rules::{KindId, Role, Rulebook, Team};
@@ -199,9 +203,20 @@ impl<'w> View<'w> {
             Event::Began | Event::Ended => true,
             Event::Refused { seat, .. } => own(seat),
             Event::Unreachable(squad) | Event::Arrived(squad) => own(squad.seat),
-            Event::UnderAttack { squad, .. } => own(squad.seat),
+            Event::UnderAttack { squad, .. } | Event::PowerLost { squad, .. } => own(squad.seat),
             Event::SquadLost { squad, .. } => self.squad(squad).is_some(),
-            Event::Impact { at, .. } => self.sees(at),
+            Event::Impact { at, .. }
+            | Event::Blast { at, .. }
+            | Event::ShotDown { at }
+            | Event::Collision { at } => self.sees(at),
+            Event::Beam { robot, to, .. } => {
+                let squad = self
+                    .world
+                    .robots
+                    .get(robot as usize)
+                    .map(|robot| &self.world.squads[robot.squad as usize]);
+                squad.and_then(|squad| self.show(squad)).is_some() || self.sees(to)
+            }
             Event::CellBroken(cell) => self.sees(cell.centre()),
         }
     }
@@ -215,7 +230,11 @@ impl<'w> View<'w> {
         let posts = squads.iter().zip(world.posts(&squads, goal, queue));
         let posting = |(&index, post): (&u32, Post)| {
             let squad = &world.squads[index as usize];
-            Posting { squad: squad.id, post, slots: squad.slots_at(post, &world.map, &world.rules) }
+            let slots = match squad.model {
+                Some(_) => world.hull_places(squad, post),
+                None => squad.slots_at(post, &world.map, &world.rules),
+            };
+            Posting { squad: squad.id, post, slots }
         };
         posts.map(posting).collect()
     }
@@ -232,9 +251,26 @@ impl<'w> SquadView<'w> {
         self.squad.team
     }
 
-    /// The kind that most of it was when it was mustered.
-    pub fn kind(&self) -> KindId {
+    /// The kind that most of it was when it was mustered, if it is of soldiers.
+    pub fn kind(&self) -> Option<KindId> {
         self.squad.build.kind
+    }
+
+    /// What players call it: the title of that kind, or the name of its design.
+    pub fn title(&self) -> &'w str {
+        let kind = self.kind().map(|kind| &self.world.rules.soldiers[kind].title);
+        kind.or(self.model().map(|model| &model.design.name)).map_or("", String::as_str)
+    }
+
+    /// One line on what it is good for.
+    pub fn about(&self) -> &'w str {
+        let kind = self.kind().map(|kind| &self.world.rules.soldiers[kind].about);
+        kind.or(self.model().map(|model| &model.design.about)).map_or("", String::as_str)
+    }
+
+    /// Its top speed, in metres a tick.
+    pub fn speed(&self) -> Fx {
+        self.squad.build.speed
     }
 
     /// What it is for.
@@ -336,7 +372,15 @@ impl<'w> SquadView<'w> {
 
     /// The waypoints that a friend has still to pass.
     pub fn route(&self) -> impl Iterator<Item = Vec2> + use<'w> {
-        self.known().into_iter().flat_map(|squad| squad.way.waypoints.iter().copied())
+        let robots = &self.world.robots;
+        self.known().into_iter().flat_map(move |squad| {
+            let leader = robots[squad.robots()].iter().find(|robot| robot.works());
+            leader
+                .map_or(&[][..], |robot| robot.waypoints())
+                .iter()
+                .chain(&squad.way.waypoints)
+                .copied()
+        })
     }
 
     /// Whether a friend found no way to its last goal.
@@ -344,9 +388,15 @@ impl<'w> SquadView<'w> {
         self.known().is_some_and(|squad| squad.way.cut_off)
     }
 
-    /// Where each of a friend's living soldiers should be now.
+    /// Where each of a friend's living soldiers or robots should be now.
     pub fn slots(&self) -> Vec<Vec2> {
-        self.known().map_or_else(Vec::new, |squad| squad.slots(&self.world.soldiers))
+        let place = |robot: RobotView| match robot.errand? {
+            Errand::Stand(at, _) | Errand::Go(at, _) if robot.status == Status::Working => Some(at),
+            _ => None,
+        };
+        let soldiers =
+            self.known().map_or_else(Vec::new, |squad| squad.slots(&self.world.soldiers));
+        soldiers.into_iter().chain(self.robots().filter_map(place)).collect()
     }
 
     /// What a friend would choose among if it acted by itself now, best first.

@@ -1,0 +1,290 @@
+//! How a robot fights with no program: it picks targets, turns its mounts, fires what is ready,
+//! and shoots down the missiles that are worth a shot.
+
+use super::{Errand, Fuse, Outline, Robot, Shot, Target, Weapon, turn_per_tick};
+use crate::math::{Angle, Fx, SLIVER, Vec2, fx, scale};
+use crate::rules::{Figures, Gun};
+use crate::sim::World;
+use crate::sim::grid::Grid;
+use crate::sim::squads::{Dice, Field};
+
+/// The mounts, by their place in a robot's arrays.
+const CANNON: usize = 0;
+const LAUNCHER: usize = 1;
+
+/// A launcher fires when it points this near to its target: with homing to help, and without.
+const GUIDED_ARC: Angle = Angle::degrees(20);
+const BLIND_ARC: Angle = Angle::degrees(1);
+
+/// The most candidates whose line of fire is looked along at one time.
+const LINES: usize = 4;
+
+/// A robot that has a target looks for a better one on one thought in this many.
+const RECONSIDER: u32 = 6;
+
+/// The missiles in flight, for cannon to pick from.
+struct Sky {
+    grid: Grid,
+    /// For each missile, whether a shot is already meant for it.
+    claimed: Vec<bool>,
+}
+
+impl World {
+    /// Gives each robot of a squad targets among the enemy squads near it.
+    pub(in crate::sim) fn pick_targets(&mut self, index: u32, field: &Field) {
+        let squad = &self.squads[index as usize];
+        let Some(model) = squad.model.clone() else { return };
+        let guns = [&model.figures.cannon, &model.figures.missiles];
+        let reach = Fx::from_num(guns[0].range.max(guns[1].range)) + squad.extent + field.widest;
+        let (mut near, mut dice) = (None, self.dice(Dice::Target).fork(index.into()));
+        for i in squad.robots() {
+            for mount in [CANNON, LAUNCHER].into_iter().filter(|&mount| guns[mount].count > 0) {
+                let (robot, gun) = (&self.robots[i], guns[mount]);
+                let squad = &self.squads[index as usize];
+                let ordered = match robot.errand {
+                    Errand::Close(target) if squad.task.is_aimed() => Some(target),
+                    _ => None,
+                };
+                let will_do = |&target: &Target| self.can_hit(robot, mount, gun, target);
+                let kept = robot.targets[mount].filter(|target| {
+                    let wanted = ordered
+                        .is_none_or(|ordered| self.squad_of(ordered) == self.squad_of(*target));
+                    wanted
+                        && !matches!(target, Target::Cell(_))
+                        && dice.below(RECONSIDER) > 0
+                        && will_do(target)
+                });
+                let target = kept
+                    .or_else(|| {
+                        ordered.filter(|target| matches!(target, Target::Cell(_))).filter(will_do)
+                    })
+                    .or_else(|| {
+                        let first = ordered.and_then(|target| self.squad_of(target));
+                        first.and_then(|first| self.best_target(i, mount, gun, &[first])).or_else(
+                            || {
+                                let near = near
+                                    .get_or_insert_with(|| self.enemies_near(squad, reach, field));
+                                self.best_target(i, mount, gun, near)
+                            },
+                        )
+                    });
+                self.robots[i].targets[mount] = target;
+            }
+        }
+    }
+
+    /// Whether a target is there, in sight, in range, and for a cannon behind no wall.
+    fn can_hit(&self, robot: &Robot, mount: usize, gun: &Gun, target: Target) -> bool {
+        let seen = |squad: u32| self.squads[squad as usize].is_seen_by(robot.team);
+        self.locate(target).is_some_and(|there| {
+            robot.reaches(&useful(mount, gun), there)
+                && self.squad_of(target).is_none_or(seen)
+                && (mount == LAUNCHER
+                    || matches!(target, Target::Cell(_))
+                    || self.cover(robot, target, there.at).is_none())
+        })
+    }
+
+    /// The member of some squads that a mount does best to shoot at: near, needing little turning,
+    /// with little shield left, and the one that it already has.
+    fn best_target(&self, i: usize, mount: usize, gun: &Gun, squads: &[u32]) -> Option<Target> {
+        let (robot, dice) = (&self.robots[i], self.dice(Dice::Target).fork(!(i as u64)));
+        let range = Fx::from_num(gun.range) + robot.radius;
+        let mut best: Vec<(Fx, Target)> = Vec::with_capacity(LINES + 1);
+        let in_range = |&&squad: &&u32| {
+            let squad = &self.squads[squad as usize];
+            squad.centre.within(robot.at, range + squad.extent + fx(5))
+        };
+        for (target, at) in
+            squads.iter().filter(in_range).take(LINES).flat_map(|&squad| self.members(squad))
+        {
+            if !at.within(robot.at, range + fx(6)) {
+                continue;
+            }
+            let offset = at - robot.at;
+            let turn = robot.mounts[mount].turn_to(Angle::of(offset)).abs();
+            let effort = match target {
+                Target::Robot(j) => {
+                    let shots =
+                        self.robots[j as usize].shield.to_bits() / gun.shot.to_bits().max(1);
+                    let harmless = !self.model(j as usize).figures.is_armed();
+                    fx(shots.min(40) as i32 + 10 * i32::from(harmless))
+                }
+                // Luck spreads a squad's fire, as one shot is enough for a soldier.
+                Target::Soldier(j) => fx(dice.fork(j.into()).below(8) as i32 + 10),
+                _ => Fx::ZERO,
+            };
+            let loyalty = if robot.targets[mount] == Some(target) { fx(8) } else { Fx::ZERO };
+            let score =
+                scale(fx(40), offset.x.abs().max(offset.y.abs()), range) + fx(turn) / 1000 + effort
+                    - loyalty;
+            let place = best.partition_point(|other| other.0 <= score);
+            if place < LINES
+                && self
+                    .locate(target)
+                    .is_some_and(|there| robot.reaches(&useful(mount, gun), there))
+            {
+                best.insert(place, (score, target));
+                best.truncate(LINES);
+            }
+        }
+        best.into_iter().map(|best| best.1).find(|&target| self.can_hit(robot, mount, gun, target))
+    }
+
+    /// Mounts turn, missiles leave, and cannon shots and shocks are decided on for the next tick.
+    #[inline(never)]
+    pub(in crate::sim) fn aim_robots(&mut self, field: &Field) {
+        let places: Vec<_> =
+            self.rockets.iter().zip(0..).map(|(rocket, n)| (rocket.at, n)).collect();
+        let mut sky = (!places.is_empty())
+            .then(|| Sky { grid: Grid::new(4, &places), claimed: vec![false; places.len()] });
+        let rules = &self.rules.robots;
+        let turns = [rules.cannon.turn, rules.missiles.turn].map(turn_per_tick);
+        for index in 0..self.squads.len() {
+            let squad = &self.squads[index];
+            let armed = |model: &&crate::codec::Shared<crate::rules::Model>| {
+                squad.alive > 0 && model.figures.is_armed()
+            };
+            let Some(model) = squad.model.as_ref().filter(armed).cloned() else { continue };
+            let (figures, alert) = (&model.figures, squad.alert);
+            for i in squad.robots() {
+                if !self.robots[i].works() {
+                    continue;
+                }
+                if figures.cannon.count > 0 {
+                    self.aim_cannon(i, figures, turns[CANNON], sky.as_mut());
+                }
+                if figures.missiles.count > 0 {
+                    self.aim_launcher(i, figures, turns[LAUNCHER]);
+                }
+                let robot = &self.robots[i];
+                if robot.is_ready(Weapon::Discharger, figures)
+                    && (alert || matches!(robot.errand, Errand::Close(_)))
+                {
+                    self.aim_discharger(i, &figures.discharger, field);
+                }
+            }
+        }
+    }
+
+    /// A mount's target and its place. In place of one that has fallen it takes a squad-mate.
+    #[inline]
+    fn follow_target(&mut self, i: usize, mount: usize, gun: &Gun) -> Option<(Target, Outline)> {
+        let target = self.robots[i].targets[mount]?;
+        if let Some(there) = self.locate(target) {
+            return Some((target, there));
+        }
+        let next =
+            self.squad_of(target).and_then(|squad| self.best_target(i, mount, gun, &[squad]));
+        self.robots[i].targets[mount] = next;
+        Some((next?, self.locate(next?)?))
+    }
+
+    /// Turns a mount towards a place, or with none the way that the hull faces.
+    #[inline]
+    fn turn_mount(&mut self, i: usize, mount: usize, to: Option<Vec2>, turn: Angle) -> Angle {
+        let robot = &mut self.robots[i];
+        let bearing = to.map_or(robot.heading, |to| Angle::of(to - robot.at));
+        robot.mounts[mount] = robot.mounts[mount].towards(bearing, turn);
+        bearing
+    }
+
+    fn aim_cannon(&mut self, i: usize, figures: &Figures, turn: Angle, mut sky: Option<&mut Sky>) {
+        let (gun, robot) = (&figures.cannon, &self.robots[i]);
+        let barrel = (0..3).map(Weapon::Barrel).find(|&barrel| robot.is_ready(barrel, figures));
+        let own = self.follow_target(i, CANNON, gun);
+        let threat = sky
+            .as_deref()
+            .filter(|_| barrel.is_some())
+            .and_then(|sky| self.threat(i, gun, own.is_some(), sky));
+        let rocket = threat
+            .map(|n| (Target::Rocket(self.rockets[n].number), Outline::point(self.rockets[n].at)));
+        let aim = rocket.or(own);
+        self.turn_mount(i, CANNON, aim.map(|aim| aim.1.at), turn);
+        let (robot, Some(weapon), Some((target, there))) = (&self.robots[i], barrel, aim) else {
+            return;
+        };
+        if robot.reaches(gun, there) && self.bears_on(robot, there.at) {
+            self.shots.push(Shot { robot: i as u32, weapon, target });
+            if let (Some(n), Some(sky)) = (threat, sky.as_mut()) {
+                sky.claimed[n] = true;
+            }
+        }
+    }
+
+    /// The enemy missile that a cannon can bear on soonest, among those that are coming its way.
+    /// A cannon that is `busy` leaves its target only for one that is near its line and that
+    /// carries more than the shot would deal.
+    fn threat(&self, i: usize, gun: &Gun, busy: bool, sky: &Sky) -> Option<usize> {
+        let (robot, mut best) = (&self.robots[i], None::<(i32, usize)>);
+        if gun.shot + SLIVER < self.rules.robots.missiles.toughness {
+            return None;
+        }
+        sky.grid.near(robot.at, Fx::from_num(gun.range) + robot.radius, |n, at| {
+            let (n, rocket) = (n as usize, &self.rockets[n as usize]);
+            if rocket.team == robot.team || sky.claimed[n] || (busy && rocket.warhead <= gun.shot) {
+                return;
+            }
+            let turn = robot.mounts[CANNON].turn_to(Angle::of(at - robot.at)).abs();
+            let coming = (robot.at - at).along(rocket.step()) > 0;
+            if coming && (!busy || turn < i32::from(Angle::degrees(45).0)) {
+                best = Some(best.map_or((turn, n), |best| best.min((turn, n))));
+            }
+        });
+        best.map(|best| best.1)
+    }
+
+    fn aim_launcher(&mut self, i: usize, figures: &Figures, turn: Angle) {
+        let aim = self.follow_target(i, LAUNCHER, &figures.missiles);
+        let Some((target, there)) = aim else {
+            self.turn_mount(i, LAUNCHER, None, turn);
+            return;
+        };
+        // Past the radar a missile flies straight, so it is aimed where its target will be.
+        let at = self.robots[i].at;
+        let guided = at.within(there.at, Fx::from_num(figures.radar_range));
+        let drift = self
+            .squad_of(target)
+            .filter(|_| !guided)
+            .map(|squad| self.squads[squad as usize].drift);
+        let to = drift.map_or(there.at, |drift| {
+            let flight = scale(fx(10), at.distance(there.at), self.rules.robots.missiles.speed);
+            there.at + drift * flight
+        });
+        let (bearing, robot) = (self.turn_mount(i, LAUNCHER, Some(to), turn), &self.robots[i]);
+        if robot.mounts[LAUNCHER].within(bearing, if guided { GUIDED_ARC } else { BLIND_ARC })
+            && let Some(rail) = (0..3).find(|&rail| robot.is_ready(Weapon::Rail(rail), figures))
+        {
+            // It would not go off over soldiers or cells by itself, unguided or with its man dead.
+            let slack = if guided { fx(3) } else { Fx::ZERO };
+            let fuse = Fuse { distance: at.distance(to) + slack, blast: true };
+            let fused = matches!(target, Target::Soldier(_))
+                || (!guided && matches!(target, Target::Cell(_)));
+            self.launch(i, rail, Some(target), fused.then_some(fuse));
+        }
+    }
+
+    fn aim_discharger(&mut self, i: usize, gun: &Gun, field: &Field) {
+        let robot = &self.robots[i];
+        let mut best = match robot.errand {
+            Errand::Close(target) => {
+                Some(target).filter(|&target| self.can_shock(robot, gun, target))
+            }
+            _ => None,
+        };
+        if best.is_none() {
+            self.each_enemy_in_shock(robot, gun, field, |target| best = best.or(Some(target)));
+        }
+        self.shots.extend(best.map(|target| Shot {
+            robot: i as u32,
+            weapon: Weapon::Discharger,
+            target,
+        }));
+    }
+}
+
+/// A gun with the range at which it is worth firing. A missile needs some of its flight to steer.
+#[inline]
+fn useful(mount: usize, gun: &Gun) -> Gun {
+    Gun { range: if mount == LAUNCHER { gun.range * 9 / 10 } else { gun.range }, ..*gun }
+}

@@ -1,0 +1,261 @@
+//! Drills and holds. Mass only ever moves: from a cell, a wreck or a hold into a hold.
+
+use super::outline::spiral;
+use super::power::{TOUCH, each_tick};
+use super::{BERTH, Errand, Outline, Robot, Status};
+use crate::map::{CellPos, PLAIN_ORE};
+use crate::math::{Fine, Fx, SLIVER, Vec2, fx, ratio};
+use crate::sim::World;
+use crate::sim::squads::Field;
+use serde::{Deserialize, Serialize};
+
+/// How many cells from an emptied one a miner looks for the next.
+const PROSPECT: i32 = 6;
+
+/// What a hold carries, in tonnes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cargo {
+    /// Ore.
+    pub ore: Fine,
+    /// Pieces of wrecks.
+    pub scrap: Fine,
+    /// Other robots.
+    pub robots: Fine,
+    /// Work done towards the next tonne of ore, or towards lifting or setting down a robot.
+    pub progress: Fine,
+    /// Whether the drill turned on the last tick.
+    pub mining: bool,
+}
+
+impl Cargo {
+    /// All of it.
+    #[inline]
+    pub fn mass(&self) -> Fine {
+        self.ore + self.scrap + self.robots
+    }
+}
+
+impl Robot {
+    /// How far ahead of its middle its drill is, in metres.
+    pub(super) fn nose_length(&self) -> Fx {
+        self.radius - ratio(1, 4)
+    }
+
+    /// The cell under its nose.
+    pub fn nose(&self) -> CellPos {
+        CellPos::of(self.at + self.heading.unit() * self.nose_length())
+    }
+}
+
+impl World {
+    /// The tonnes more that a robot's hold would take.
+    pub(super) fn room(&self, i: usize) -> Fine {
+        (self.model(i).figures.hold_capacity - self.robots[i].cargo.mass()).max(Fine::ZERO)
+    }
+
+    /// The indices of the robots that one carries.
+    pub(super) fn passengers(&self, i: usize) -> impl Iterator<Item = usize> {
+        let aboard = self.passengers.range((i as u32, 0)..=(i as u32, u32::MAX));
+        aboard
+            .map(|&(_, j)| j as usize)
+            .filter(move |&j| self.robots[j].status == Status::Carried(i as u32))
+    }
+
+    /// What a robot weighs as cargo.
+    fn burden(&self, j: usize) -> Fine {
+        self.model(j).figures.mass + self.robots[j].cargo.mass()
+    }
+
+    /// Whether one robot could take another into its hold. One with passengers cannot be lifted.
+    pub(super) fn can_lift(&self, i: usize, j: usize) -> bool {
+        let (lifter, load) = (&self.robots[i], &self.robots[j]);
+        i != j
+            && load.is_present()
+            && load.cargo.robots == 0
+            && (load.team == lifter.team || self.rules.robots.hold.lifts_enemies)
+            && self.burden(j) <= self.room(i) + SLIVER
+    }
+
+    /// Drills turn, cargo moves, and passengers follow their carriers.
+    #[inline(never)]
+    pub(in crate::sim) fn work(&mut self, field: &Field) {
+        let mut set_down = Vec::new();
+        for i in 0..self.robots.len() {
+            self.robots[i].cargo.mining = false;
+            match self.robots[i].errand {
+                _ if !self.robots[i].works() => {}
+                Errand::Mine(cell) => self.mine(i, cell, field),
+                Errand::Salvage(cell) => self.salvage(i, cell),
+                Errand::Lift(j) => self.lift(i, j as usize),
+                Errand::Dock(j) => self.pass_cargo(i, j as usize),
+                Errand::Unload => self.unload(i, field, &mut set_down),
+                _ => {}
+            }
+        }
+        let robots = &mut self.robots;
+        self.passengers.retain(|&(i, j)| robots[j as usize].status == Status::Carried(i));
+        let (mut last, mut behind) = (None, Fx::ZERO);
+        for &(i, j) in &self.passengers {
+            let Robot { at, heading, radius, .. } = robots[i as usize];
+            let load = &mut robots[j as usize];
+            behind = if last.replace(i) == Some(i) { behind } else { radius } + load.radius;
+            (load.at, load.heading) = (self.map.clamp(at - heading.unit() * behind), heading);
+            behind = (behind + load.radius).min(fx(100));
+        }
+    }
+
+    /// The tonnes that pass in or out of a hold in a tick.
+    fn flow(&self) -> Fine {
+        each_tick(self.rules.robots.hold.transfer)
+    }
+
+    fn mine(&mut self, i: usize, site: CellPos, field: &Field) {
+        let ore = |cell: CellPos| self.map.cell(cell).map_or(0, |cell| cell.ore);
+        let (robot, nose) = (&self.robots[i], self.robots[i].nose());
+        if ore(site) == 0 {
+            let near = (-PROSPECT..=PROSPECT)
+                .flat_map(|y| (-PROSPECT..=PROSPECT).map(move |x| site.offset(x, y)));
+            let mut ground = robot.ground(&self.map);
+            let next = near.filter(|&cell| ore(cell) > 0 && ground.is_open(cell));
+            let next = next.min_by_key(|&cell| {
+                (ore(cell) <= PLAIN_ORE, (cell.centre() - nose.centre()).norm())
+            });
+            return match next {
+                Some(next) => self.robots[i].send(Errand::Mine(next), self.tick),
+                None => self.robots[i].stop(self.tick),
+            };
+        }
+        // One that cannot get its nose over the very cell makes do with what is under it.
+        if robot.moving || (nose != site && robot.manners.stuck_for(self.tick) < 50) {
+            return;
+        }
+        let mut holds = vec![i];
+        if self.room(i) < 1 {
+            self.each_friend_in_touch(i, field, |j| holds.push(j));
+        }
+        let Some(hold) = holds.into_iter().find(|&j| self.room(j) + SLIVER >= 1 && ore(nose) > 0)
+        else {
+            return;
+        };
+        let dug = robot.cargo.progress + each_tick(self.model(i).figures.drill_rate);
+        let whole =
+            (dug + SLIVER).min(self.room(hold) + SLIVER).saturating_to_num::<u16>().min(ore(nose));
+
+        self.map.change(nose, |cell| cell.ore -= whole);
+        self.robots[hold].cargo.ore += Fine::from(whole);
+        let cargo = &mut self.robots[i].cargo;
+        (cargo.progress, cargo.mining) =
+            ((dug - Fine::from(whole)).clamp(Fine::ZERO, Fine::ONE), true);
+    }
+
+    fn salvage(&mut self, i: usize, cell: CellPos) {
+        let (outline, room) = (self.robots[i].outline(), self.room(i));
+        match self.wreck_on(cell) {
+            Some(wreck) if room > SLIVER && !outline.is_within(wreck.outline, TOUCH) => {}
+            Some(wreck) if room > SLIVER => {
+                let taken = self.flow().min(room).min(wreck.mass);
+                self.wear_wreck(cell, taken);
+                self.robots[i].cargo.scrap += taken;
+            }
+            _ => self.robots[i].stop(self.tick),
+        }
+    }
+
+    /// Works at moving a robot in or out of a hold, and says whether that is done.
+    fn has_moved(&mut self, i: usize, j: usize) -> bool {
+        let (flow, burden) = (self.flow(), self.burden(j));
+        let progress = &mut self.robots[i].cargo.progress;
+        *progress = (*progress + flow).min(burden);
+        *progress + SLIVER >= burden
+    }
+
+    fn lift(&mut self, i: usize, j: usize) {
+        if !self.can_lift(i, j) {
+            self.robots[i].stop(self.tick);
+        } else if !self.robots[i].outline().is_within(self.robots[j].outline(), TOUCH) {
+            self.robots[i].cargo.progress = Fine::ZERO;
+        } else if self.has_moved(i, j) {
+            let burden = self.burden(j);
+            self.robots[i].cargo.robots += burden;
+            self.robots[i].stop(self.tick);
+            let load = &mut self.robots[j];
+            (load.status, load.moving, load.targets) =
+                (Status::Carried(i as u32), false, [None; 2]);
+            self.passengers.insert((i as u32, j as u32));
+        }
+    }
+
+    /// Whether power or cargo has still to pass between two robots.
+    pub(super) fn has_business(&self, i: usize, j: usize) -> bool {
+        let figures = |n: usize| &self.model(n).figures;
+        let (from, to) = self.giver_and_taker(i, j);
+        let charges = |giver: usize, taker: usize| {
+            figures(giver).endurance().is_none()
+                && self.robots[taker].battery * 100 < figures(taker).battery_capacity * 98
+        };
+        let Cargo { ore, scrap, .. } = self.robots[from].cargo;
+        (ore + scrap).min(self.room(to)) > SLIVER || charges(i, j) || charges(j, i)
+    }
+
+    fn giver_and_taker(&self, i: usize, j: usize) -> (usize, usize) {
+        let capacity = |n: usize| self.model(n).figures.hold_capacity;
+        if capacity(i) > capacity(j) { (j, i) } else { (i, j) }
+    }
+
+    /// Ore and scrap flow into the larger of two holds that touch.
+    fn pass_cargo(&mut self, i: usize, j: usize) {
+        let (a, b) = (&self.robots[i], &self.robots[j]);
+        if i == j || !b.is_present() || a.team != b.team {
+            return self.robots[i].stop(self.tick);
+        }
+        if a.outline().is_within(b.outline(), TOUCH) {
+            let (from, to) = self.giver_and_taker(i, j);
+            let (most, source) = (self.flow().min(self.room(to)), &mut self.robots[from].cargo);
+            let ore = most.min(source.ore);
+            let scrap = (most - ore).min(source.scrap);
+            (source.ore, source.scrap) = (source.ore - ore, source.scrap - scrap);
+            self.robots[to].cargo.ore += ore;
+            self.robots[to].cargo.scrap += scrap;
+        }
+    }
+
+    /// `set_down` has the robots that were put on the map this tick, which the grid does not.
+    fn unload(&mut self, i: usize, field: &Field, set_down: &mut Vec<Outline>) {
+        let Some(j) = self.passengers(i).next() else { return self.robots[i].stop(self.tick) };
+        if !self.has_moved(i, j) {
+            return;
+        }
+        let Some(at) = self.room_beside(i, j, field, set_down) else {
+            return self.robots[i].stop(self.tick);
+        };
+        let load = &mut self.robots[j];
+        (load.status, load.at) = (Status::Working, at);
+        load.stop(self.tick);
+        set_down.push(load.outline());
+        let squad = load.squad;
+        let left = self.passengers(i).map(|j| self.burden(j)).sum();
+        let cargo = &mut self.robots[i].cargo;
+        (cargo.robots, cargo.progress) = (left, Fine::ZERO);
+        self.settle_here(squad);
+    }
+
+    /// The free place nearest to where a passenger floats, with no wall between it and its carrier.
+    fn room_beside(&self, i: usize, j: usize, field: &Field, set_down: &[Outline]) -> Option<Vec2> {
+        let (carrier, load) = (&self.robots[i], &self.robots[j]);
+        let mut ground = load.ground(&self.map);
+        let astern = carrier.at - carrier.heading.unit() * (carrier.radius + load.radius + TOUCH);
+        spiral(astern, fx(2), 10).find(|&at| {
+            let (outline, mut free) = (load.outline().moved_to(at), self.map.clamp(at) == at);
+            free &= !set_down.iter().any(|other| other.is_within(outline, BERTH));
+            self.each_hull_near(outline, BERTH, field, |_, other| {
+                free &= !other.is_level_with(load)
+            });
+            if free && !load.hull.flies() {
+                self.each_soldier_near(at, load.radius + BERTH * 2, field, |_, _| free = false);
+                free &= outline.fits(&mut ground)
+                    && (carrier.hull.flies() || carrier.ground(&self.map).is_clear(carrier.at, at));
+            }
+            free
+        })
+    }
+}

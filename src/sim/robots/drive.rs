@@ -1,0 +1,250 @@
+//! Where each robot's errand makes it want to be on this tick.
+
+use super::power::TOUCH;
+use super::traffic::Wish;
+use super::{BERTH, Errand, Outline, Robot, Target, turn_per_tick};
+use crate::map::{CellPos, Mark};
+use crate::math::{Angle, Fx, Vec2, fx, ratio};
+use crate::rules::{HullType, Model};
+use crate::sim::squads::{Field, STEP_LIMIT};
+use crate::sim::{World, per_tick, ticks};
+
+/// Within this many metres a robot is at its place.
+const THERE: Fx = ratio(1, 16);
+
+/// One that stands puts up with being this far from its place, in metres.
+const EASY: Fx = ratio(3, 2);
+
+/// Ticks between the marks that a hull leaves.
+const RUT: u32 = 3;
+
+/// What an errand asks of the hull.
+enum Want {
+    /// To stay, and turn to a heading if one is given.
+    Stay(Option<Angle>),
+    /// To come within so many metres of a point, by the built-in movement.
+    Reach(Vec2, Fx),
+    /// To drive this way at this share of its speed, whatever is there.
+    Force(Angle, Fx),
+}
+
+impl World {
+    /// Robots move: first those with the built-in movement, and then those who drive by hand.
+    #[inline(never)]
+    pub(in crate::sim) fn drive(&mut self, field: &mut Field) {
+        let (mut wishes, mut by_hand) = (Vec::new(), Vec::new());
+        let turn = turn_per_tick(self.rules.robots.turn);
+        for index in 0..self.squads.len() {
+            let squad = &self.squads[index];
+            let Some(model) = squad.model.as_ref().filter(|_| squad.alive > 0).cloned() else {
+                continue;
+            };
+            let (haste, marching) = (squad.in_step().unwrap_or(Fx::ONE), squad.is_marching());
+            let mut arrived = true;
+            for i in squad.robots() {
+                (self.robots[i].moving, self.robots[i].manners.course) = (false, None);
+                if !self.robots[i].works() {
+                    continue;
+                }
+                let want = self.want(i);
+                let robot = &self.robots[i];
+                arrived &= !matches!(robot.errand, Errand::Go(..));
+                let shoved = robot.manners.is_shoved(self.tick);
+                match want {
+                    Want::Stay(_) if shoved => {
+                        wishes.push(Wish { robot: i, to: None, speed: self.pace(robot, &model) })
+                    }
+                    Want::Stay(facing) => {
+                        let robot = &mut self.robots[i];
+                        robot.heading =
+                            robot.heading.towards(facing.unwrap_or(robot.heading), turn);
+                    }
+                    Want::Reach(goal, short) => {
+                        // Those who have been held up make up the time.
+                        let dawdles = !shoved && !robot.manners.was_held_up;
+                        let speed =
+                            self.pace(robot, &model) * if dawdles { haste } else { Fx::ONE };
+                        let to = Some(self.steer_for(i, goal, short));
+                        wishes.push(Wish { robot: i, to, speed: speed.max(Fx::DELTA * 16) });
+                    }
+                    Want::Force(heading, throttle) => {
+                        let speed = self.pace(robot, &model) * throttle;
+                        let robot = &mut self.robots[i];
+                        robot.heading = robot.heading.towards(heading, turn);
+                        robot.manners.course = (speed > 0).then_some(robot.heading);
+                        by_hand.extend((speed != 0).then(|| (i, robot.heading.unit() * speed)));
+                    }
+                }
+            }
+            if marching && arrived {
+                self.squads[index].way.waypoints.clear();
+                self.arrive(index as u32, field.events);
+            }
+        }
+        self.direct_traffic(&mut wishes, turn, field);
+        self.collide(&by_hand, field);
+        if self.tick.is_multiple_of(RUT) {
+            wishes.iter().for_each(|wish| self.leave_ruts(wish.robot));
+            by_hand.iter().for_each(|&(i, _)| self.leave_ruts(i));
+        }
+    }
+
+    /// How far a robot can go on this tick, in metres. It is less than half of any hull.
+    fn pace(&self, robot: &Robot, model: &Model) -> Fx {
+        let (rules, hull) = (&self.rules.robots, &self.rules.robots.hulls[robot.hull]);
+        let footing = self
+            .map
+            .cell(CellPos::of(robot.at))
+            .map_or(Fx::ONE, |cell| self.rules.cells.passability(cell.kind));
+        let footing =
+            if footing == 0 { Fx::ONE } else { footing.clamp(hull.worst_going, hull.best_going) };
+        let shaken = rules.recoil > 0
+            && robot.fired.is_some_and(|fired| self.tick < fired + ticks(rules.recoil));
+        let recoil = if shaken { rules.recoil_speed } else { Fx::ONE };
+        per_tick(model.figures.speed * footing * recoil).min(STEP_LIMIT)
+    }
+
+    /// What a robot's errand asks now. An errand that is done, or cannot be, ends.
+    #[inline]
+    fn want(&mut self, i: usize) -> Want {
+        let (robot, now) = (&self.robots[i], self.tick);
+        let facing = |there: Vec2| Some(Angle::of(there - robot.at));
+        let approach = |there: Option<Outline>, gap: Fx| {
+            let there = there?;
+            Some(match robot.outline().is_within(there, gap) {
+                true => Want::Stay(facing(there.at)),
+                false => Want::Reach(there.at, robot.radius + there.radius + gap),
+            })
+        };
+        let alongside = (TOUCH + BERTH) / 2 + ratio(1, 8);
+        let want = match robot.errand {
+            Errand::Stand(at, facing) => {
+                let slack = if robot.way.goal.is_some() { THERE } else { EASY };
+                let there = robot.at.within(at, slack);
+                if there && robot.way.goal.is_none() {
+                    return Want::Stay(Some(facing));
+                }
+                return self.go_on(i, at, facing, there);
+            }
+            Errand::Go(at, facing) => return self.go_on(i, at, facing, robot.at.within(at, THERE)),
+            Errand::Close(target) => self.close_on(robot, target),
+            Errand::Ram(target) => self.run_at(robot, target),
+            Errand::Mine(cell) => {
+                let stand =
+                    cell.centre() - (cell.centre() - robot.at).with_length(robot.nose_length());
+                let under = robot.at == cell.centre();
+                let stand = if under { robot.at - robot.heading.unit() } else { stand };
+                Some(if robot.at.within(stand, ratio(1, 4)) {
+                    Want::Stay(facing(cell.centre()))
+                } else {
+                    Want::Reach(stand, Fx::ZERO)
+                })
+            }
+            Errand::Salvage(cell) => {
+                approach(self.wreck_on(cell).map(|wreck| wreck.outline), alongside)
+            }
+            Errand::Lift(j) | Errand::Dock(j) => approach(self.locate(Target::Robot(j)), alongside),
+            Errand::Unload => Some(Want::Stay(None)),
+            Errand::Drive(heading, throttle) => Some(Want::Force(heading, throttle)),
+        };
+        let robot = &mut self.robots[i];
+        match want {
+            Some(Want::Reach(..)) if robot.is_cut_off() && now < robot.way.looks => {
+                Want::Stay(None)
+            }
+            Some(Want::Stay(facing)) => {
+                robot.manners.set_out(robot.at, now);
+                Want::Stay(facing)
+            }
+            Some(want) => want,
+            None => {
+                robot.stop(now);
+                Want::Stay(None)
+            }
+        }
+    }
+
+    /// On to a place, or to a stand if it is there or will get no nearer.
+    fn go_on(&mut self, i: usize, at: Vec2, facing: Angle, there: bool) -> Want {
+        let (robot, now) = (&mut self.robots[i], self.tick);
+        let patience = match robot.errand {
+            _ if robot.manners.is_ousted => 0,
+            Errand::Stand(..) => 200,
+            _ if robot.at.within(at, robot.radius * 2 + fx(4)) => 150,
+            _ => u32::MAX,
+        };
+        let ends = robot.is_cut_off() && robot.manners.stuck_for(now) > 20;
+        if there || ends || robot.manners.stuck_for(now) > patience {
+            robot.send(Errand::Stand(robot.at, facing), now);
+            robot.way.goal = None;
+            return Want::Stay(Some(facing));
+        }
+        Want::Reach(at, Fx::ZERO)
+    }
+
+    /// Until its main weapon has something to hit: the target, or one as good.
+    fn close_on(&self, robot: &Robot, target: Target) -> Option<Want> {
+        let (there, squad) = (self.locate(target)?, &self.squads[robot.squad as usize]);
+        let (range, facing) = (squad.build.range, Some(Angle::of(there.at - robot.at)));
+        if !squad.build.stands_off {
+            let gap = if matches!(target, Target::Robot(_)) { BERTH + ratio(1, 4) } else { TOUCH };
+            let near = robot.outline().is_within(there, gap);
+            return Some(if near {
+                Want::Stay(facing)
+            } else {
+                Want::Reach(there.at, robot.radius + there.radius + gap)
+            });
+        }
+        let aimed = robot.targets[usize::from(squad.build.lobs)].filter(|&aimed| {
+            !squad.task.is_aimed() || self.squad_of(aimed) == self.squad_of(target)
+        });
+        // It comes well inside its range, so that a step back does not set it going again.
+        let range = if robot.way.goal.is_some() && robot.manners.stuck_for(self.tick) < 10 {
+            range * ratio(9, 10)
+        } else {
+            range
+        };
+        let fights = aimed
+            .and_then(|aimed| self.locate(aimed))
+            .is_some_and(|aimed| robot.outline().is_within(aimed, range));
+        Some(if fights {
+            Want::Stay(None)
+        } else {
+            Want::Reach(there.at, robot.radius + there.radius + TOUCH)
+        })
+    }
+
+    /// By the built-in movement until the last metre, and then straight in.
+    fn run_at(&self, robot: &Robot, target: Target) -> Option<Want> {
+        let there = match target {
+            Target::Cell(cell) => self.wreck_on(cell)?.outline,
+            _ => self.locate(target)?,
+        };
+        let bearing = Angle::of(there.at - robot.at);
+        let gap = BERTH + Fx::ONE;
+        Some(if !robot.outline().is_within(there, gap) {
+            Want::Reach(there.at, robot.radius + there.radius + gap)
+        } else if robot.heading.within(bearing, Angle::degrees(30)) {
+            Want::Force(bearing, Fx::ONE)
+        } else {
+            Want::Stay(Some(bearing))
+        })
+    }
+
+    /// Wheels and tracks mark the open ground under them.
+    fn leave_ruts(&mut self, i: usize) {
+        let robot = &self.robots[i];
+        if !robot.moving || !matches!(robot.hull, HullType::Tracked | HullType::Wheeled) {
+            return;
+        }
+        let (side, kinds) =
+            (robot.heading.unit().right() * (robot.radius * 3 / 5), &self.rules.cells);
+        for cell in [robot.at - side, robot.at + side].map(CellPos::of) {
+            self.map.change(cell, |cell| {
+                if kinds[cell.kind].soft {
+                    cell.detail.mark.get_or_insert(Mark::Rut);
+                }
+            });
+        }
+    }
+}

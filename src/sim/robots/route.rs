@@ -1,0 +1,192 @@
+//! Which point a robot steers for on the way to its goal.
+//!
+//! It goes straight while its outline clears the ground ahead, and otherwise asks for a route.
+//! Squad-mates who set out together share one search, and each keeps to its own side of it.
+
+use super::{Errand, Outline, Robot};
+use crate::codec::Shared;
+use crate::math::{Fx, Vec2, fx, ratio};
+use crate::path::{Ending, Hull, Request, Route};
+use crate::sim::{Event, World};
+use serde::{Deserialize, Serialize};
+
+/// How far ahead a robot checks that its outline clears the ground, in metres.
+const LOOK: Fx = fx(24);
+
+/// Ticks between those looks.
+const GLANCE: u32 = 16;
+
+/// A route may pass this much nearer to a wall than the hull fits, in metres; it then slides.
+const GRAZE: Fx = ratio(3, 4);
+
+/// Ticks of getting nowhere after which it stops trusting its eyes, and asks for a route.
+const DOUBT: u32 = 60;
+
+/// How a robot is getting to its goal.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Way {
+    /// The point that it steers for, if that is not the goal itself.
+    pub via: Option<Vec2>,
+    pub route: Option<Shared<Route>>,
+    /// The waypoint that it is heading for.
+    pub leg: u16,
+    /// Where its goal was when the route was found, less where the route was asked to.
+    pub offset: Vec2,
+    /// The goal that it last looked along, unless it has yet to set out.
+    pub goal: Option<Vec2>,
+    /// Whether it is in the planner's queue.
+    pub asked: bool,
+    /// Whether it would take a squad-mate's route.
+    pub fresh: bool,
+    /// The tick from which it may look, and may ask, again.
+    pub looks: u32,
+    pub asks: u32,
+}
+
+impl Robot {
+    /// The waypoints that it has still to pass.
+    pub fn waypoints(&self) -> &[Vec2] {
+        let all = self.way.route.as_ref().map(|route| &route.waypoints[..]);
+        all.and_then(|all| all.get(self.way.leg.into()..)).unwrap_or_default()
+    }
+
+    /// Whether it has come as near as it can to a goal that it has no way to.
+    pub fn is_cut_off(&self) -> bool {
+        let short = self.way.route.as_ref().is_some_and(|route| route.ending == Ending::Nearest);
+        let slack = self.radius + self.way.offset.rough_length();
+        short
+            && self.way.via.is_some()
+            && matches!(self.waypoints(), [end] if end.within(self.at, slack))
+    }
+}
+
+impl World {
+    /// The point that a robot should steer for, to come within `short` metres of a goal.
+    #[inline]
+    pub(super) fn steer_for(&mut self, i: usize, goal: Vec2, short: Fx) -> Vec2 {
+        let robot = &self.robots[i];
+        if robot.hull.flies() {
+            self.robots[i].way.goal = Some(goal);
+            return goal;
+        }
+        let there = robot.way.via.is_some_and(|via| via.within(robot.at, Fx::ONE));
+        if self.tick >= robot.way.looks || (there && !robot.is_cut_off()) {
+            self.look_ahead(i, goal, short);
+        }
+        self.robots[i].way.via.unwrap_or(goal)
+    }
+
+    #[inline(never)]
+    fn look_ahead(&mut self, i: usize, goal: Vec2, short: Fx) {
+        let (now, robot) = (self.tick, &mut self.robots[i]);
+        let (outline, at, mut ground) = (robot.outline(), robot.at, robot.ground(&self.map));
+        let doubts = robot.manners.stuck_for(now) > DOUBT && robot.manners.walled;
+        let way = &mut robot.way;
+        way.looks = now + GLANCE - (now + i as u32) % GLANCE;
+        let first = way.goal.is_none();
+        let moved = way.goal.is_some_and(|old| !old.within(goal, at.distance(goal) / 4 + fx(2)));
+        if first || moved {
+            way.goal = Some(goal);
+        }
+        let mut clears =
+            |outline: Outline, to: Vec2| outline.clears(&mut ground, at + (to - at).at_most(LOOK));
+        let end = at + (goal - at).at_most((at.distance(goal) - short).max(Fx::ZERO));
+        if at.within(end, LOOK) && !doubts && clears(outline, end) {
+            (way.route, way.via) = (None, None);
+            return;
+        }
+        let mut lost = first || moved || doubts;
+        if let Some(route) = &way.route {
+            let points = &route.waypoints;
+            let near = way.offset.rough_length() + outline.radius * 3;
+            while let [this, next, ..] = points[usize::from(way.leg)..]
+                && (this.within(at, Fx::ONE)
+                    || (this.within(at, near) && !doubts && clears(outline, next)))
+            {
+                way.leg += 1;
+            }
+            let (point, last) =
+                (points[usize::from(way.leg)], usize::from(way.leg) + 1 == points.len());
+            let beside = if last && route.ending == Ending::Goal {
+                end
+            } else {
+                self.map.clamp(point + way.offset)
+            };
+            let slim = Outline { radius: outline.radius - GRAZE, ..outline };
+            let abreast = beside != point && !beside.within(at, fx(2)) && clears(outline, beside);
+            way.via = Some(if abreast { beside } else { point });
+            lost |= !abreast && !clears(slim, point);
+            // The end of a stage, or of a squad-mate's route, is not the end of its own.
+            lost |= last && route.ending == Ending::Goal && !abreast && point.within(at, fx(2));
+            lost |= last && route.ending == Ending::Stage && point.within(at, near);
+        } else {
+            lost |= !clears(outline, end);
+        }
+        if lost && !way.asked && now >= way.asks {
+            (way.asked, way.fresh, way.asks) = (true, first, now + 2 * GLANCE);
+            self.planner.robots.push_back(i as u32);
+        } else if first {
+            way.fresh = true;
+        }
+    }
+
+    /// The search that a robot is waiting for, if it still is.
+    pub(in crate::sim) fn request_of(&mut self, i: usize) -> Option<Request> {
+        let robot = &mut self.robots[i];
+        let wanted = robot.way.asked && robot.is_present();
+        robot.way.asked = wanted && robot.way.goal.is_some();
+        let hull = Some(Hull { radius: robot.radius, floats: robot.hull.floats() });
+        let (from, to, team) = (robot.at, robot.way.goal.filter(|_| wanted)?, robot.team);
+        Some(Request { from, to, width: Fx::ZERO, hull, team, influences: Vec::new() })
+    }
+
+    /// Puts a robot on the route that was found to a place, and with it the squad-mates who set
+    /// out from near it at the same time.
+    pub(in crate::sim) fn take_route(
+        &mut self,
+        i: usize,
+        to: Vec2,
+        route: Route,
+        events: &mut Vec<Event>,
+    ) {
+        let robot = &mut self.robots[i];
+        robot.way.asked = false;
+        if robot.way.goal.is_none_or(|goal| !goal.within(to, goal.distance(robot.at) / 2 + fx(2))) {
+            // It has been sent elsewhere meanwhile.
+            (robot.way.goal, robot.way.looks, robot.way.asks) = (None, 0, 0);
+            return;
+        }
+        let (squad, from, shares) =
+            (&mut self.squads[robot.squad as usize], robot.at, robot.way.fresh);
+        let near = |end: &Vec2| end.within(to, robot.radius * 2 + fx(8));
+        let cut_off = route.ending == Ending::Nearest && !route.waypoints.last().is_some_and(near);
+        if matches!(robot.errand, Errand::Go(..))
+            && cut_off
+            && !std::mem::replace(&mut squad.way.cut_off, true)
+        {
+            events.push(Event::Unreachable(squad.id));
+        }
+        let (route, reach) = (Shared::new(route), squad.extent * 2);
+        for (j, mate) in squad.robots().zip(&mut self.robots[squad.robots()]) {
+            let way = &mut mate.way;
+            let with_it = |goal: &Vec2| {
+                j == i
+                    || (shares
+                        && way.fresh
+                        && way.asked
+                        && goal.within(to, reach * 2)
+                        && mate.at.within(from, reach))
+            };
+            if let Some(goal) = way.goal.filter(with_it) {
+                let offset = if j == i { Vec2::ZERO } else { goal - to };
+                *way = Way {
+                    route: Some(route.clone()),
+                    offset,
+                    goal: Some(goal),
+                    asks: way.asks,
+                    ..Way::default()
+                };
+            }
+        }
+    }
+}

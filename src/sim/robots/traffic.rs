@@ -1,0 +1,342 @@
+//! The built-in movement: robots steer round each other, queue, and yield, and never collide.
+//!
+//! Robots move one after another, and none takes a step that would bring it within a berth of
+//! where another is or was. So no two ever hold one cell, whatever the rest of this file decides.
+//!
+//! The rest is about not getting stuck. Every robot has a rank: an older order outranks a newer,
+//! and under one order whoever has less far to go. One that is held up by a lower friend shoves
+//! it, and lends it its own rank, so that the friend can shove others in turn. The highest robot
+//! therefore always gets room, and a narrow place is used by one stream at a time.
+//!
+//! Its weak points: a stream that yields does not clear the far side until it is shoved, so two
+//! crowds pass a gate at well under its capacity; and enemies never yield, so they are only
+//! felt round.
+
+use super::{BERTH, Errand, Outline, Robot};
+use crate::map::CellPos;
+use crate::math::{Angle, Fx, Vec2, fx, ratio};
+use crate::sim::World;
+use crate::sim::squads::Field;
+use serde::{Deserialize, Serialize};
+
+/// The directions that a robot tries are this far apart.
+const NOTCH: i32 = 1 << 12;
+
+/// Ticks for which a shove lasts.
+const SHOVE: u32 = 4;
+
+/// Ticks for which one who was shoved against its will then waits.
+const DEFERENCE: u32 = 15;
+
+/// Ticks of getting nowhere after which a robot shoves a friend who is going its own way.
+const PATIENCE: u32 = 12;
+
+/// A robot that is still within this many metres of a spot has got nowhere since it was there.
+const NOWHERE: Fx = fx(2);
+
+/// A robot that wants to move.
+pub struct Wish {
+    pub robot: usize,
+    /// The point that it steers for, unless it only makes room.
+    pub to: Option<Vec2>,
+    /// In metres a tick.
+    pub speed: Fx,
+}
+
+/// What a robot remembers of the traffic.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Manners {
+    /// The way that it is trying to go on this tick.
+    pub course: Option<Angle>,
+    /// Notches to the right of its course that it last steered.
+    pub swerve: i8,
+    /// The spot from which it has got nowhere, and the tick at which it was there.
+    pub anchor: (Vec2, u32),
+    /// Whether the ground, and not another robot, last barred its course.
+    pub walled: bool,
+    /// Whether anything has on this errand.
+    pub was_held_up: bool,
+    /// Whether a friend has come to rest on its goal.
+    pub is_ousted: bool,
+    /// The way that it was last shoved, the rank that it was lent, and the tick until which.
+    pub shove: (Angle, u64, u32),
+    /// The tick until which it waits for the one who shoved it to pass.
+    pub defers: u32,
+}
+
+impl Manners {
+    /// Begins an errand.
+    pub fn set_out(&mut self, at: Vec2, now: u32) {
+        (self.anchor, self.swerve) = ((at, now), 0);
+        (self.walled, self.was_held_up, self.is_ousted) = (false, false, false);
+    }
+
+    /// Ticks for which it has got nowhere.
+    #[inline]
+    pub fn stuck_for(&self, now: u32) -> u32 {
+        now.saturating_sub(self.anchor.1)
+    }
+
+    #[inline]
+    pub fn is_shoved(&self, now: u32) -> bool {
+        now < self.shove.2
+    }
+
+    /// A robot with nothing better to do moves off from a soldier who cannot get past it.
+    pub fn make_room_for_soldier(&mut self, away: Vec2, now: u32) {
+        if self.course.is_none() && !self.is_shoved(now) {
+            (self.shove, self.defers) = ((Angle::of(away), 1, now + SHOVE), now + 4 * DEFERENCE);
+        }
+    }
+}
+
+/// All that could bar one robot's step.
+#[derive(Default)]
+struct Surroundings {
+    /// Each with its index and with where it was when the tick began.
+    hulls: Vec<(usize, Outline, Vec2)>,
+    /// Cells that are not open or have a soldier on them, and that it does not touch yet.
+    cells: Vec<CellPos>,
+}
+
+/// What bars a step.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Bar {
+    Hull(usize),
+    Ground,
+}
+
+/// Whether a move would crowd another hull. From inside its berth, only moving off will do.
+#[inline]
+fn crowds(from: Outline, to: Vec2, other: Outline) -> bool {
+    let then = from.moved_to(to);
+    then.is_within(other, BERTH)
+        && ((to - other.at).norm() <= (from.at - other.at).norm() || then.shares_a_cell(other))
+}
+
+impl Surroundings {
+    #[inline]
+    fn hulls_barring(&self, from: Outline, to: Vec2) -> impl Iterator<Item = usize> {
+        let bars = move |&&(_, other, was): &&(usize, Outline, Vec2)| {
+            crowds(from, to, other) || (was != other.at && crowds(from, to, other.moved_to(was)))
+        };
+        self.hulls.iter().filter(bars).map(|hull| hull.0)
+    }
+
+    #[inline]
+    fn bar(&self, from: Outline, to: Vec2) -> Option<Bar> {
+        let ground = || self.cells.iter().any(|&cell| from.moved_to(to).touches(cell));
+        self.hulls_barring(from, to)
+            .next()
+            .map(Bar::Hull)
+            .or_else(|| ground().then_some(Bar::Ground))
+    }
+}
+
+impl World {
+    /// Moves each robot that wants to, as far as it can without touching anything.
+    #[inline(never)]
+    pub(super) fn direct_traffic(&mut self, wishes: &mut [Wish], turn: Angle, field: &Field) {
+        for wish in wishes.iter() {
+            let robot = &mut self.robots[wish.robot];
+            robot.manners.course = wish.to.map(|to| Angle::of(to - robot.at));
+        }
+        // Whoever moves first gets the room, so that goes by turns.
+        if self.tick.is_multiple_of(2) {
+            wishes.reverse();
+        }
+        let mut around = Surroundings::default();
+        for wish in wishes.iter() {
+            self.look_round(wish, field, &mut around);
+            self.take_step(wish, turn, &around);
+        }
+    }
+
+    fn look_round(&self, wish: &Wish, field: &Field, around: &mut Surroundings) {
+        let robot = &self.robots[wish.robot];
+        let (outline, reach) = (robot.outline(), wish.speed + Fx::DELTA * 4);
+        around.hulls.clear();
+        around.cells.clear();
+        self.each_hull_near(outline, BERTH + reach + Fx::ONE, field, |j, other| {
+            if j != wish.robot && other.is_level_with(robot) {
+                around.hulls.push((j, other.outline(), field.starts[j]));
+            }
+        });
+        if !robot.hull.flies() {
+            let swept = Outline { radius: robot.radius + reach, ..outline };
+            let mut note =
+                |cell: CellPos| around.cells.extend((!outline.touches(cell)).then_some(cell));
+            swept.each_barrier(&mut robot.ground(&self.map), &mut note);
+            self.each_soldier_near(robot.at, swept.radius + BERTH, field, |_, at| {
+                note(CellPos::of(at))
+            });
+        }
+    }
+
+    /// How much right a robot has to the room that it wants.
+    fn own_rank(&self, robot: &Robot) -> u64 {
+        let Some(goal) = robot.way.goal.filter(|_| robot.manners.course.is_some()) else {
+            return 0;
+        };
+        let seniority = match robot.errand {
+            Errand::Stand(..) => 1,
+            _ => u32::MAX - self.squads[robot.squad as usize].ordered.min(u32::MAX - 2),
+        };
+        let left = (goal - robot.at).wide();
+        u64::from(seniority) << 32 | u64::from(u32::MAX - (left.0.abs() + left.1.abs()) as u32)
+    }
+
+    /// The same, or the rank that it has been lent if that is higher.
+    fn rank(&self, robot: &Robot) -> (u64, u64) {
+        let (own, manners) = (self.own_rank(robot), &robot.manners);
+        (if manners.is_shoved(self.tick) { own.max(manners.shove.1) } else { own }, own)
+    }
+
+    fn take_step(&mut self, wish: &Wish, turn: Angle, around: &Surroundings) {
+        let (i, now) = (wish.robot, self.tick);
+        let robot = &self.robots[i];
+        let (from, manners) = (robot.outline(), robot.manners);
+        let own = manners.course.zip(wish.to);
+        let shoved = manners.is_shoved(now).then_some(manners.shove.0);
+        let yields =
+            shoved.filter(|&way| own.is_none_or(|own| !own.0.within(way, Angle::degrees(60))));
+        let (course, mut length) = match (yields, own) {
+            (Some(way), _) => (way, wish.speed),
+            (None, Some(_)) if shoved.is_none() && now < manners.defers => return,
+            (None, Some((course, to))) => (course, wish.speed.min((to - from.at).rough_length())),
+            (None, None) => return,
+        };
+        // A hull swings round before it sets off, but backs out of the way at once.
+        if yields.is_none()
+            && !robot.heading.within(
+                course + Angle((i32::from(manners.swerve) * NOTCH) as u16),
+                Angle::degrees(70),
+            )
+            && shoved.is_none()
+        {
+            length /= 4;
+        }
+        let way = |notches: i32| course + Angle((notches * NOTCH) as u16);
+        let place = |notches: i32| match own {
+            Some((_, to))
+                if notches == 0
+                    && yields.is_none()
+                    && from.at.within(to, length + Fx::DELTA * 4) =>
+            {
+                to
+            }
+            _ => self.map.clamp(from.at + way(notches).unit() * length),
+        };
+        let ahead = place(0);
+        let bar = around.bar(from, ahead);
+        let free = |&notches: &i32| around.bar(from, place(notches)).is_none();
+        let notches = match bar {
+            None if manners.swerve.abs() <= 4 || yields.is_some() => Some(0),
+            _ => self.swerves(robot, course, bar, shoved.is_some()).find(free),
+        };
+        let to = notches.map(place);
+        let heading = notches.map_or(course, way);
+
+        if bar.is_some() {
+            let rank = self.rank(robot);
+            let hard = shoved.is_some() || manners.stuck_for(now) > PATIENCE;
+            let turned_aside = notches.is_none_or(|notches| notches.abs() > 2);
+            // Against a wall, those who keep it from sliding along are as much in the way.
+            let tries: &[i32] = if notches.is_none() && hard { &[0, 2, -2] } else { &[0] };
+            let barring: Vec<_> =
+                tries.iter().flat_map(|&n| around.hulls_barring(from, place(n))).collect();
+            for j in barring {
+                self.ask_way(i, j, course, rank, hard, turned_aside);
+            }
+        }
+        let robot = &mut self.robots[i];
+        let manners = &mut robot.manners;
+        (manners.walled, manners.swerve) = (bar == Some(Bar::Ground), notches.unwrap_or(0) as i8);
+        manners.was_held_up |= matches!(bar, Some(Bar::Hull(_)));
+        let backs = yields.is_some() && !robot.heading.within(heading, Angle::QUARTER);
+        if to.is_some() || yields.is_none() {
+            robot.heading =
+                robot.heading.towards(if backs { heading + Angle::HALF } else { heading }, turn);
+        }
+        if let Some(to) = to {
+            (robot.at, robot.moving) = (to, true);
+        }
+        if !robot.at.within(manners.anchor.0, NOWHERE) {
+            manners.anchor = (robot.at, now);
+        }
+    }
+
+    /// The notches to either side of its course that a robot tries, in order.
+    fn swerves(
+        &self,
+        robot: &Robot,
+        course: Angle,
+        bar: Option<Bar>,
+        shoved: bool,
+    ) -> impl Iterator<Item = i32> + use<> {
+        let last = i32::from(robot.manners.swerve);
+        let other = match bar {
+            Some(Bar::Hull(j)) => Some(&self.robots[j]),
+            _ => None,
+        };
+        let friend = other.filter(|other| other.team == robot.team && other.works());
+        let leads = friend
+            .and_then(|friend| friend.manners.course)
+            .is_some_and(|way| way.within(course, Angle::QUARTER));
+        // Round the side that it is nearer to, and in doubt to the right.
+        let side = match other {
+            _ if last != 0 => last.signum(),
+            Some(other) if (other.at - robot.at).along(course.unit().right()) > ratio(1, 4) => -1,
+            _ => 1,
+        };
+        // It queues behind a friend, and feels its way right round what will never yield.
+        let feels = !shoved && friend.is_none() && (other.is_some() || last.abs() > 4);
+        let (first, most) = if feels {
+            ((last.abs() - 1).max(1), 7)
+        } else {
+            (1, if leads && !shoved { 3 } else { 4 })
+        };
+        let own_side = (first..=most).map(move |notches| notches * side);
+        let keeps_side = feels || (last != 0 && other.is_some());
+        let both = (1..=most).flat_map(move |notches| [notches * side, -notches * side]);
+        own_side.take(if keeps_side { 8 } else { 0 }).chain(both).chain([0])
+    }
+
+    /// Robot `i`, whose course robot `j` bars, shoves it if it may and must.
+    fn ask_way(
+        &mut self,
+        i: usize,
+        j: usize,
+        course: Angle,
+        rank: (u64, u64),
+        hard: bool,
+        turned_aside: bool,
+    ) {
+        let (robot, other, now) = (&self.robots[i], &self.robots[j], self.tick);
+        if other.team != robot.team || !other.works() {
+            return;
+        }
+        if let (Errand::Go(goal, _) | Errand::Stand(goal, _), Errand::Stand(theirs, _)) =
+            (robot.errand, other.errand)
+            && robot.outline().moved_to(goal).is_within(other.outline().moved_to(theirs), BERTH)
+            && !robot.manners.is_shoved(now)
+        {
+            self.robots[i].manners.is_ousted = true;
+            return;
+        }
+        let against =
+            other.manners.course.is_some_and(|way| !way.within(course, Angle::degrees(100)));
+        let idle = other.manners.course.is_none() && matches!(other.errand, Errand::Stand(..));
+        if self.rank(other) >= rank || !(hard || ((against || idle) && turned_aside)) {
+            return;
+        }
+        let (away, right) = ((other.at - robot.at).with_length(Fx::ONE), course.unit().right());
+        let aside = if away.along(right) > ratio(1, 10) { right } else { -right };
+        let way = Angle::of(away + aside * ratio(3, 4));
+        let manners = &mut self.robots[j].manners;
+        manners.shove = (way, rank.0 - 1, now + SHOVE);
+        if manners.course.is_none_or(|own| !own.within(way, Angle::degrees(100))) {
+            manners.defers = now + SHOVE + DEFERENCE;
+        }
+    }
+}
