@@ -37,7 +37,7 @@ use crate::map::{Cell, CellPos, Map, Region, Sector};
 use crate::math::{Fx, Rng, UNIT};
 use crate::path::Nav;
 use crate::rules::{Rulebook, TICKS_PER_SECOND};
-use robots::{Robot, Shot};
+use robots::{Claim, Robot, Shot};
 use serde::{Deserialize, Serialize};
 use squads::{Field, Planner, Soldiers, Squad};
 use std::collections::{BTreeMap, BTreeSet};
@@ -66,6 +66,7 @@ pub struct World {
     robots: Vec<Robot>,
     /// The indices of each carrier and a robot in its hold.
     passengers: BTreeSet<(u32, u32)>,
+    claims: Vec<Claim>,
     shots: Vec<Shot>,
     rockets: Vec<Rocket>,
     /// How many missiles robots have launched.
@@ -125,6 +126,7 @@ impl World {
             missiles: Wheel::default(),
             robots: Vec::new(),
             passengers: BTreeSet::new(),
+            claims: Vec::new(),
             shots: Vec::new(),
             rockets: Vec::new(),
             launches: 0,

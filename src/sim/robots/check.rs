@@ -1,5 +1,6 @@
 //! Checks the robots of a world that came from a peer.
 
+use super::claims::CLAIM_LIMIT;
 use super::{Errand, ROBOT_LIMIT, ROBOT_SQUAD_LIMIT, Robot, Status, Target, Weapon};
 use crate::map::CellPos;
 use crate::math::{Fine, Fx, SLIVER, Vec2, fx};
@@ -65,7 +66,12 @@ impl World {
             && route
             && (robot.hull, robot.radius) == (model.design.hull.kind, figures.radius)
             && self.on_map(robot.at)
-            && way.via.into_iter().chain(way.goal).chain([robot.manners.anchor.0]).all(near_map)
+            && way
+                .via
+                .into_iter()
+                .chain(way.goal)
+                .chain([robot.manners.anchor.0, robot.manners.shove.from])
+                .all(near_map)
             && [way.offset.x, way.offset.y].iter().all(|part| part.saturating_abs() < 1000)
             && robot.manners.swerve.unsigned_abs() <= 8
             && up_to(robot.shield, figures.shield_capacity)
@@ -104,6 +110,10 @@ impl World {
             self.shots.iter().all(|shot| is_robot(shot.robot) && self.is_target(shot.target));
         let waiting = self.planner.robots.iter().all(|&i| is_robot(i));
         let aboard = self.passengers.iter().all(|&(i, j)| is_robot(i) && is_robot(j));
+        let claims = self.claims.len() <= CLAIM_LIMIT
+            && self.claims.iter().all(|claim| {
+                self.on_map(claim.at) && (Fx::ZERO..fx(1000)).contains(&claim.clearing)
+            });
         let wrecks = self.wrecks.iter().all(|(&key, wreck)| {
             self.on_map(wreck.outline.at)
                 && key == CellPos::of(wreck.outline.at)
@@ -112,7 +122,13 @@ impl World {
                 && wreck.since <= self.tick
         });
         ensure(
-            self.robots.len() <= ROBOT_LIMIT && rockets && shots && waiting && aboard && wrecks,
+            self.robots.len() <= ROBOT_LIMIT
+                && rockets
+                && shots
+                && waiting
+                && aboard
+                && claims
+                && wrecks,
             "a robot's work refers to nothing",
         )
     }

@@ -169,7 +169,7 @@ impl World {
         let (robot, now) = (&mut self.robots[i], self.tick);
         let patience = match robot.errand {
             _ if robot.manners.is_ousted => 0,
-            Errand::Stand(..) => 200,
+
             _ if robot.at.within(at, robot.radius * 2 + fx(4)) => 150,
             _ => u32::MAX,
         };

@@ -5,6 +5,7 @@
 mod aim;
 mod cargo;
 mod check;
+mod claims;
 mod collide;
 mod drive;
 mod muster;
@@ -18,6 +19,7 @@ mod traffic;
 mod weapons;
 
 pub use cargo::Cargo;
+pub use claims::Claim;
 pub use muster::{ROBOT_LIMIT, ROBOT_SQUAD_LIMIT};
 pub use outline::{BERTH, Outline};
 pub use rockets::{Fuse, Rocket};

@@ -80,7 +80,10 @@ impl World {
     fn look_ahead(&mut self, i: usize, goal: Vec2, short: Fx) {
         let (now, robot) = (self.tick, &mut self.robots[i]);
         let (outline, at, mut ground) = (robot.outline(), robot.at, robot.ground(&self.map));
-        let doubts = robot.manners.stuck_for(now) > DOUBT && robot.manners.walled;
+        let stuck = robot.manners.stuck_for(now);
+        let doubts = stuck > DOUBT && robot.manners.walled;
+        // In a crowd it cannot get to the very waypoint, and may have been carried past it.
+        let pressed = robot.manners.was_held_up;
         let way = &mut robot.way;
         way.looks = now + GLANCE - (now + i as u32) % GLANCE;
         let first = way.goal.is_none();
@@ -88,20 +91,24 @@ impl World {
         if first || moved {
             way.goal = Some(goal);
         }
-        let mut clears =
-            |outline: Outline, to: Vec2| outline.clears(&mut ground, at + (to - at).at_most(LOOK));
+        let mut clears = |outline: Outline, to: Vec2| {
+            outline.clears(&mut ground, outline.at + (to - outline.at).at_most(LOOK))
+        };
         let end = at + (goal - at).at_most((at.distance(goal) - short).max(Fx::ZERO));
         if at.within(end, LOOK) && !doubts && clears(outline, end) {
             (way.route, way.via) = (None, None);
             return;
         }
-        let mut lost = first || moved || doubts;
+        let mut lost = first || moved || doubts || (stuck > DOUBT && stuck % (2 * DOUBT) < GLANCE);
         if let Some(route) = &way.route {
             let points = &route.waypoints;
+            let slim = Outline { radius: outline.radius - GRAZE, ..outline };
             let near = way.offset.rough_length() + outline.radius * 3;
             while let [this, next, ..] = points[usize::from(way.leg)..]
                 && (this.within(at, Fx::ONE)
-                    || (this.within(at, near) && !doubts && clears(outline, next)))
+                    || (this.within(at, near)
+                        && !doubts
+                        && clears(if pressed { slim } else { outline }, next)))
             {
                 way.leg += 1;
             }
@@ -112,8 +119,16 @@ impl World {
             } else {
                 self.map.clamp(point + way.offset)
             };
-            let slim = Outline { radius: outline.radius - GRAZE, ..outline };
-            let abreast = beside != point && !beside.within(at, fx(2)) && clears(outline, beside);
+
+            // A place beside the route is of use only if the route can be rejoined from there.
+            let onward = points.get(usize::from(way.leg) + 1);
+            let abreast = beside != point
+                && !beside.within(at, fx(2))
+                && !doubts
+                && clears(outline, beside)
+                && onward.map_or(route.ending != Ending::Nearest, |&next| {
+                    clears(outline.moved_to(beside), next)
+                });
             way.via = Some(if abreast { beside } else { point });
             lost |= !abreast && !clears(slim, point);
             // The end of a stage, or of a squad-mate's route, is not the end of its own.

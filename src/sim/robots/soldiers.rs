@@ -110,7 +110,7 @@ impl World {
                 && robot.at.within(at, robot.radius + GANGWAY)
             {
                 let away = robot.at - at;
-                self.robots[i].manners.make_room_for_soldier(away, self.tick);
+                self.robots[i].manners.make_room_for_soldier(away, at, self.tick);
             }
         }
         for (i, j, was) in near {

@@ -3,14 +3,13 @@
 //! Robots move one after another, and none takes a step that would bring it within a berth of
 //! where another is or was. So no two ever hold one cell, whatever the rest of this file decides.
 //!
-//! The rest is about not getting stuck. Every robot has a rank: an older order outranks a newer,
-//! and under one order whoever has less far to go. One that is held up by a lower friend shoves
-//! it, and lends it its own rank, so that the friend can shove others in turn. The highest robot
-//! therefore always gets room, and a narrow place is used by one stream at a time.
+//! The rest is about not getting stuck. An older order outranks a newer, and under one order
+//! whoever is in front goes first. One that is held up by a friend whom it outranks shoves it, and
+//! the friend shoves in turn those who are further from the spot, so a shove only ever spreads
+//! outwards. Streams that meet in a narrow place take turns (`claims`).
 //!
-//! Its weak points: a stream that yields does not clear the far side until it is shoved, so two
-//! crowds pass a gate at well under its capacity; and enemies never yield, so they are only
-//! felt round.
+//! Its weak points: the junior stream waits for the whole of the senior one, however long; and
+//! enemies never yield, so they are only felt round.
 
 use super::{BERTH, Errand, Outline, Robot};
 use crate::map::CellPos;
@@ -58,10 +57,23 @@ pub struct Manners {
     pub was_held_up: bool,
     /// Whether a friend has come to rest on its goal.
     pub is_ousted: bool,
-    /// The way that it was last shoved, the rank that it was lent, and the tick until which.
-    pub shove: (Angle, u64, u32),
+    /// How much right it has on this tick to the room that it wants.
+    pub rank: u32,
+    /// The last that it was given.
+    pub shove: Shove,
     /// The tick until which it waits for the one who shoved it to pass.
     pub defers: u32,
+}
+
+/// A demand to make room.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Shove {
+    pub way: Angle,
+    /// Where the robot is that wants the room, and its rank.
+    pub from: Vec2,
+    pub rank: u32,
+    /// The tick at which it lapses.
+    pub until: u32,
 }
 
 impl Manners {
@@ -79,13 +91,22 @@ impl Manners {
 
     #[inline]
     pub fn is_shoved(&self, now: u32) -> bool {
-        now < self.shove.2
+        now < self.shove.until
+    }
+
+    /// Takes a shove. If that is against its will, it then waits for the other to pass.
+    pub fn give_way(&mut self, way: Angle, from: Vec2, rank: u32, now: u32) {
+        self.shove = Shove { way, from, rank, until: now + SHOVE };
+        if self.course.is_none_or(|own| !own.within(way, Angle::degrees(100))) {
+            self.defers = now + SHOVE + DEFERENCE;
+        }
     }
 
     /// A robot with nothing better to do moves off from a soldier who cannot get past it.
-    pub fn make_room_for_soldier(&mut self, away: Vec2, now: u32) {
+    pub fn make_room_for_soldier(&mut self, away: Vec2, from: Vec2, now: u32) {
         if self.course.is_none() && !self.is_shoved(now) {
-            (self.shove, self.defers) = ((Angle::of(away), 1, now + SHOVE), now + 4 * DEFERENCE);
+            self.give_way(Angle::of(away), from, 1, now);
+            self.defers = now + 4 * DEFERENCE;
         }
     }
 }
@@ -137,10 +158,13 @@ impl World {
     /// Moves each robot that wants to, as far as it can without touching anything.
     #[inline(never)]
     pub(super) fn direct_traffic(&mut self, wishes: &mut [Wish], turn: Angle, field: &Field) {
-        for wish in wishes.iter() {
+        for wish in wishes.iter_mut() {
+            self.robots[wish.robot].manners.rank = self.seniority(wish.robot);
+            self.heed_claims(wish);
             let robot = &mut self.robots[wish.robot];
             robot.manners.course = wish.to.map(|to| Angle::of(to - robot.at));
         }
+        self.claims.retain(|claim| self.tick < claim.until);
         // Whoever moves first gets the room, so that goes by turns.
         if self.tick.is_multiple_of(2) {
             wishes.reverse();
@@ -173,31 +197,12 @@ impl World {
         }
     }
 
-    /// How much right a robot has to the room that it wants.
-    fn own_rank(&self, robot: &Robot) -> u64 {
-        let Some(goal) = robot.way.goal.filter(|_| robot.manners.course.is_some()) else {
-            return 0;
-        };
-        let seniority = match robot.errand {
-            Errand::Stand(..) => 1,
-            _ => u32::MAX - self.squads[robot.squad as usize].ordered.min(u32::MAX - 2),
-        };
-        let left = (goal - robot.at).wide();
-        u64::from(seniority) << 32 | u64::from(u32::MAX - (left.0.abs() + left.1.abs()) as u32)
-    }
-
-    /// The same, or the rank that it has been lent if that is higher.
-    fn rank(&self, robot: &Robot) -> (u64, u64) {
-        let (own, manners) = (self.own_rank(robot), &robot.manners);
-        (if manners.is_shoved(self.tick) { own.max(manners.shove.1) } else { own }, own)
-    }
-
     fn take_step(&mut self, wish: &Wish, turn: Angle, around: &Surroundings) {
         let (i, now) = (wish.robot, self.tick);
         let robot = &self.robots[i];
         let (from, manners) = (robot.outline(), robot.manners);
         let own = manners.course.zip(wish.to);
-        let shoved = manners.is_shoved(now).then_some(manners.shove.0);
+        let shoved = manners.is_shoved(now).then_some(manners.shove.way);
         let yields =
             shoved.filter(|&way| own.is_none_or(|own| !own.0.within(way, Angle::degrees(60))));
         let (course, mut length) = match (yields, own) {
@@ -238,15 +243,14 @@ impl World {
         let heading = notches.map_or(course, way);
 
         if bar.is_some() {
-            let rank = self.rank(robot);
-            let hard = shoved.is_some() || manners.stuck_for(now) > PATIENCE;
+            let hard = yields.is_some() || manners.stuck_for(now) > PATIENCE;
             let turned_aside = notches.is_none_or(|notches| notches.abs() > 2);
             // Against a wall, those who keep it from sliding along are as much in the way.
             let tries: &[i32] = if notches.is_none() && hard { &[0, 2, -2] } else { &[0] };
             let barring: Vec<_> =
                 tries.iter().flat_map(|&n| around.hulls_barring(from, place(n))).collect();
             for j in barring {
-                self.ask_way(i, j, course, rank, hard, turned_aside);
+                self.ask_way(i, j, course, yields.is_some(), hard, turned_aside);
             }
         }
         let robot = &mut self.robots[i];
@@ -308,7 +312,7 @@ impl World {
         i: usize,
         j: usize,
         course: Angle,
-        rank: (u64, u64),
+        yields: bool,
         hard: bool,
         turned_aside: bool,
     ) {
@@ -324,19 +328,48 @@ impl World {
             self.robots[i].manners.is_ousted = true;
             return;
         }
-        let against =
-            other.manners.course.is_some_and(|way| !way.within(course, Angle::degrees(100)));
-        let idle = other.manners.course.is_none() && matches!(other.errand, Errand::Stand(..));
-        if self.rank(other) >= rank || !(hard || ((against || idle) && turned_aside)) {
+        let (own, theirs) = (&robot.manners, &other.manners);
+        let against = theirs.course.is_some_and(|way| !way.within(course, Angle::degrees(100)));
+        let idle =
+            theirs.course.is_none() && matches!(other.errand, Errand::Stand(..) | Errand::Go(..));
+        let (from, rank) =
+            if yields { (own.shove.from, own.shove.rank) } else { (robot.at, own.rank) };
+        let their_own = theirs.rank * u32::from(theirs.course.is_some());
+        let their_rank =
+            if theirs.is_shoved(now) { their_own.max(theirs.shove.rank) } else { their_own };
+        let first = match theirs.course {
+            _ if yields => {
+                !other.at.within(from, (robot.at.distance(from) - robot.radius).max(robot.radius))
+            }
+            _ if theirs.is_shoved(now)
+                && theirs.shove.rank == rank
+                && !theirs.shove.from.within(from, robot.radius) =>
+            {
+                false
+            }
+            Some(_) if against => i < j,
+            Some(way) => {
+                ((other.at - robot.at).along(way.unit() + course.unit()), i) < (Fx::ZERO, j)
+            }
+            None => true,
+        };
+        if (rank, first) <= (their_rank, false) || !(hard || ((against || idle) && turned_aside)) {
             return;
         }
         let (away, right) = ((other.at - robot.at).with_length(Fx::ONE), course.unit().right());
         let aside = if away.along(right) > ratio(1, 10) { right } else { -right };
-        let way = Angle::of(away + aside * ratio(3, 4));
-        let manners = &mut self.robots[j].manners;
-        manners.shove = (way, rank.0 - 1, now + SHOVE);
-        if manners.course.is_none_or(|own| !own.within(way, Angle::degrees(100))) {
-            manners.defers = now + SHOVE + DEFERENCE;
+        self.robots[j].manners.give_way(Angle::of(away + aside), from, rank, now);
+        if against && !yields && rank > their_own && their_own > 1 && rank <= self.seniority(i) {
+            self.claim(i, course, rank);
+        }
+    }
+
+    /// The rank that a robot's orders give it.
+    fn seniority(&self, i: usize) -> u32 {
+        let robot = &self.robots[i];
+        match robot.errand {
+            Errand::Stand(..) => 1,
+            _ => (u32::MAX - 1).saturating_sub(self.squads[robot.squad as usize].ordered).max(2),
         }
     }
 }
