@@ -1,6 +1,7 @@
 //! The command line. Results go to standard output, and progress and errors to standard error.
 
 mod bench;
+mod design;
 mod headless;
 mod map;
 #[cfg(feature = "webrtc")]
@@ -54,6 +55,8 @@ enum Command {
     Tournament(tournament::Tournament),
     /// Play a scenario file, and check what it says must hold
     Scenario(scenario::Play),
+    /// Work out a robot's figures
+    Design(design::WorkOut),
     /// Measure speed and movement
     Bench(bench::Bench),
     /// Check, convert and draw maps
@@ -96,6 +99,7 @@ fn run(command: Option<Command>, output: Output) -> Done {
         Some(Command::Join(command)) => command.run(output),
         Some(Command::Tournament(command)) => command.run(output),
         Some(Command::Scenario(command)) => command.run(output),
+        Some(Command::Design(command)) => command.run(output),
         Some(Command::Bench(command)) => command.run(output),
         Some(Command::Map(command)) => map::run(command, output),
         Some(Command::Play(options)) => play::open(play::Opening::Play(options)),

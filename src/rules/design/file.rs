@@ -1,6 +1,6 @@
 //! Design files: a few lines of TOML.
 
-use super::{Design, Fitted, Model};
+use super::{Design, Fitted, Flaw, Model};
 use crate::codec::text::{self, FileError};
 use crate::math::decimal;
 use crate::rules::Rulebook;
@@ -62,14 +62,22 @@ impl Fitted {
 }
 
 impl Model {
-    /// Reads a design that must be possible. A flaw is reported on the line of its part.
+    /// Reads a design that must be possible. Each flaw is reported on the line of its part.
     pub fn parse(file: &str, text: &str, rules: &Rulebook) -> Result<Self, FileError> {
-        Self::new(Design::parse(file, text)?, rules).map_err(|flaw| {
-            let source = Source { file, text };
-            let top = source.table("design", VERSION).unwrap_or_default();
+        let (design, source) = (Design::parse(file, text)?, Source { file, text });
+        let top = source.table("design", VERSION)?;
+        let placed = |flaw: Flaw| {
             let key = top.keys().find(|key| key.get_ref() == flaw.key);
             source.fault(key.map(|key| key.span().start), &flaw.cause)
-        })
+        };
+        let joined = |first: FileError, next| FileError {
+            cause: format!("{}\nand {next}", first.cause),
+            ..first
+        };
+        match design.flaws(rules).into_iter().map(placed).reduce(joined) {
+            Some(faults) => Err(faults),
+            None => Self::new(design, rules).map_err(placed),
+        }
     }
 
     /// The same from a file.

@@ -4,10 +4,12 @@
 mod figures;
 mod file;
 mod flaws;
+mod sheet;
 mod stock;
 
 pub use figures::{Figures, Gun, Model};
 pub use flaws::{Flaw, NAME_LIMIT, WIDTH_LIMIT};
+pub use sheet::Entry;
 
 use super::HullType;
 use super::figure::{count, fine};
