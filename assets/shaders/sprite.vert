@@ -1,8 +1,8 @@
 #version 100
-// One turned square of the atlas for each instance.
+// One turned picture of the atlas for each instance.
 attribute vec2 corner;   // -0.5 to 0.5
 attribute vec4 place;    // x, y, angle, side
-attribute float picture; // place in the atlas
+attribute vec3 look;     // place in the atlas, breadth as a share of the side, light
 attribute vec4 tint;     // 0 to 255
 uniform vec2 canvas;     // 2 / size, with the sign of each axis
 uniform vec3 shadow;     // offset and darkness; darkness 0 draws the sprite itself
@@ -10,15 +10,18 @@ varying vec2 uv;
 varying vec4 colour;
 varying float lit;
 
-const float ACROSS = 16.0;
+const float ACROSS = 20.0;
+const float LARGE = 320.0;
 
 void main() {
     vec2 ahead = vec2(cos(place.z), sin(place.z)) * place.w;
-    vec2 at = place.xy + shadow.xy + ahead * corner.x + vec2(-ahead.y, ahead.x) * corner.y;
+    vec2 at = place.xy + shadow.xy + ahead * corner.x + vec2(-ahead.y, ahead.x) * corner.y * look.y;
     gl_Position = vec4(at * canvas - sign(canvas), 0.0, 1.0);
-    float row = floor((picture + 0.5) / ACROSS);
-    uv = (vec2(picture - row * ACROSS, row) + 0.5 + corner * 0.97) / ACROSS;
-    lit = step(shadow.z, 0.0);
+    float row = floor((look.x + 0.5) / ACROSS);
+    float span = 1.0 + step(LARGE - 0.5, look.x);
+    uv = (vec2(look.x - row * ACROSS, row) + (0.5 + corner * 0.97) * span) / ACROSS;
+    float itself = step(shadow.z, 0.0);
+    lit = itself * look.z;
     colour = tint / 255.0;
-    colour.a *= max(lit, shadow.z);
+    colour.a *= max(itself, shadow.z);
 }

@@ -1,15 +1,19 @@
 //! Which screen is up, and what lies behind it.
 
 use super::Start;
+use super::art::seat_colour;
 use super::battle::{Battle, Exit};
+use super::designer::{Designer, Wish};
 use super::gfx::Scene;
 use super::keys::Action;
+use super::library::Library;
 use super::screens::{Backdrop, Next, Screen, Waiting};
 use super::settings::Settings;
 use super::theme::GOLD;
 use super::widgets::{floating, strip};
-use crate::codec::home;
+use crate::codec::{Shared, home};
 use crate::setup::{Plan, SetupError};
+use crate::sim::Seat;
 use egui::{Align2, Context};
 use std::path::PathBuf;
 
@@ -22,6 +26,8 @@ pub struct App {
     pub screen: Option<Screen>,
     /// The battle being played.
     pub battle: Option<Battle>,
+    /// While the test range is up: the designer, and the battle that that was opened from.
+    parked: Option<(Option<Screen>, Option<Battle>)>,
     backdrop: Option<Backdrop>,
     /// The player's preferences.
     pub settings: Settings,
@@ -48,6 +54,7 @@ impl App {
         let mut app = Self {
             screen: Some(Screen::Menu),
             battle: None,
+            parked: None,
             backdrop: None,
             settings: Settings::default(),
             settings_file: None,
@@ -93,12 +100,52 @@ impl App {
         self.message = (message, self.time + MESSAGE);
     }
 
-    fn go(&mut self, next: Next) {
+    /// Quits, once the player has said what becomes of a design that is not saved.
+    pub fn ask_to_quit(&mut self) {
+        self.unpark();
+        self.quitting = match &mut self.screen {
+            Some(Screen::Designer(designer)) => designer.wish(Wish::Quit).is_some(),
+            _ => true,
+        };
+    }
+
+    /// Leaves the test range, and says whether it was up.
+    fn unpark(&mut self) -> bool {
+        self.parked.take().map(|parked| (self.screen, self.battle) = parked).is_some()
+    }
+
+    /// Goes where a battle leads.
+    fn leave(&mut self, exit: Exit) {
+        match exit {
+            Exit::Again(Ok(battle)) => self.go(Next::Battle(battle)),
+            Exit::Again(Err(error)) => self.tell(error.to_string()),
+            Exit::Keys => self.go(Next::Screen(Screen::Keys(None))),
+            Exit::Designer => {
+                let view = self.battle.as_ref().map(Battle::view);
+                let rules = view.map(|view| Shared::new(view.rules().clone()));
+                let colour = seat_colour(view.and_then(|view| view.seat()).unwrap_or(Seat(0)));
+                let designer = Designer::new(Library::of_player(), rules, colour);
+                self.go(Next::Screen(Screen::Designer(designer)));
+            }
+            Exit::Menu => {
+                if !self.unpark() {
+                    (self.screen, self.battle) = (Some(Screen::Menu), None);
+                }
+            }
+            Exit::Quit => self.ask_to_quit(),
+        }
+    }
+
+    /// Goes where a screen leads.
+    pub fn go(&mut self, next: Next) {
         match next {
             Next::Back => self.screen = self.battle.is_none().then_some(Screen::Menu),
             Next::Screen(screen) => self.screen = Some(screen),
             Next::Battle(battle) => {
                 (self.screen, self.battle, self.backdrop) = (None, Some(*battle), None)
+            }
+            Next::Range(range) => {
+                self.parked = Some((self.screen.take(), self.battle.replace(*range)));
             }
             Next::Quit => self.quitting = true,
         }
@@ -113,17 +160,21 @@ impl App {
         {
             self.go(next);
         }
-        match &mut self.battle {
-            None => self.backdrop.get_or_insert_with(|| Backdrop::new(0)).draw(ctx, scene),
-            Some(battle) => match battle.frame(ctx, &self.settings, self.screen.is_none(), scene) {
-                Some(Exit::Again(plan)) => {
-                    self.fight(plan).unwrap_or_else(|error| self.tell(error.to_string()))
+        // Peers do not wait for a player who is designing.
+        if let Some((_, Some(hidden))) = &mut self.parked {
+            hidden.keep_up(ctx);
+        }
+        match (&mut self.battle, &self.screen) {
+            (hidden, Some(Screen::Designer(_))) => {
+                hidden.iter_mut().for_each(|battle| battle.keep_up(ctx));
+                scene.clear();
+            }
+            (None, _) => self.backdrop.get_or_insert_with(|| Backdrop::new(0)).draw(ctx, scene),
+            (Some(battle), screen) => {
+                if let Some(exit) = battle.frame(ctx, &self.settings, screen.is_none(), scene) {
+                    self.leave(exit);
                 }
-                Some(Exit::Keys) => self.go(Next::Screen(Screen::Keys(None))),
-                Some(Exit::Menu) => (self.screen, self.battle) = (Some(Screen::Menu), None),
-                Some(Exit::Quit) => self.go(Next::Quit),
-                None => {}
-            },
+            }
         }
 
         self.settings.fullscreen ^= self.settings.keys.was_pressed(ctx, Action::Fullscreen);

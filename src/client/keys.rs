@@ -1,5 +1,6 @@
 //! What keys can do, and which key does what.
 
+use crate::rules::Figures;
 use crate::sim::{Aggression, Formation};
 use egui::Key;
 
@@ -14,6 +15,16 @@ pub enum Aim {
     Guard,
     /// Fight round a place.
     AttackArea,
+    /// Drive into an enemy.
+    Ram,
+    /// Dig for ore.
+    Mine,
+    /// Take a wreck into a hold.
+    Salvage,
+    /// Take robots into a hold.
+    Lift,
+    /// Stay in touch with friendly robots.
+    Dock,
 }
 
 /// Something that a key, or its button, does. [`ACTIONS`] describes each.
@@ -22,6 +33,7 @@ pub enum Action {
     Aim(Aim),
     Hold,
     Stop,
+    Unload,
     Form(Formation),
     Temper(Aggression),
     /// By columns and rows.
@@ -64,13 +76,19 @@ pub const GROUPS: usize = 10;
 
 /// Every action.
 #[rustfmt::skip]
-pub static ACTIONS: [Listing; 42] = [
+pub static ACTIONS: [Listing; 48] = [
     list(Action::Aim(Aim::AttackMove), Key::A, "Attack move", "Click or drag: go there and fight whoever is met. Click an enemy or a wall to attack it."),
     list(Action::Aim(Aim::AttackArea), Key::R, "Attack area", "Click a place: squads fight round it by their own judgement."),
     list(Action::Aim(Aim::Patrol), Key::T, "Patrol", "Click a place: go to and fro, and fight whoever is met."),
     list(Action::Aim(Aim::Guard), Key::G, "Guard", "Click a friend: stay with it, and fight whoever comes near."),
     list(Action::Hold, Key::H, "Hold", "Stand here, whatever comes."),
     list(Action::Stop, Key::S, "Stop", "Drop every order."),
+    list(Action::Aim(Aim::Ram), Key::D, "Ram", "Click an enemy: robots drive into it. Both lose shield, so the larger shield wins."),
+    list(Action::Aim(Aim::Mine), Key::M, "Mine", "Click ground with ore: robots with drills dig there."),
+    list(Action::Aim(Aim::Salvage), Key::Y, "Salvage", "Click a wreck: robots with holds take it in."),
+    list(Action::Aim(Aim::Lift), Key::L, "Lift", "Click robots: robots with holds carry as many as fit."),
+    list(Action::Aim(Aim::Dock), Key::K, "Dock", "Click friendly robots: stay in touch, so that batteries charge and cargo passes to the larger hold."),
+    list(Action::Unload, Key::U, "Unload", "Set down the robots in the holds."),
     list(Action::Form(Formation::Line), Key::Z, "Line", "Wide, in close order."),
     list(Action::Form(Formation::Wedge), Key::X, "Wedge", "Riders in a wedge go through a squad where a line stalls."),
     list(Action::Form(Formation::Column), Key::C, "Column", "Narrow and deep, for roads and gates."),
@@ -114,6 +132,16 @@ impl Action {
         ACTIONS.iter().position(|listing| listing.action == self).expect("every action is listed")
     }
 
+    /// For an order that only robots take, whether a design can carry it out.
+    pub fn suits(self) -> Option<fn(&Figures) -> bool> {
+        match self {
+            Self::Aim(Aim::Ram | Aim::Dock) => Some(|_| true),
+            Self::Aim(Aim::Mine) => Some(|figures| figures.drill_rate > 0),
+            Self::Aim(Aim::Salvage | Aim::Lift) | Self::Unload => Some(|figures| figures.hold_capacity > 0),
+            _ => None,
+        }
+    }
+
     /// How players meet it.
     pub fn listing(self) -> &'static Listing {
         &ACTIONS[self.place()]
@@ -121,6 +149,12 @@ impl Action {
 }
 
 impl Listing {
+    /// The name of its icon, if it has a button among the commands.
+    pub fn icon(&self) -> String {
+        let robots = if self.action == Action::Aim(Aim::Ram) { "-robot" } else { "" };
+        self.name().replace("-aggression", "") + robots
+    }
+
     /// Its name in the settings file.
     pub fn name(&self) -> String {
         self.title.to_lowercase().replace(' ', "-")

@@ -14,6 +14,8 @@ pub const GOLD: Color32 = Color32::from_rgb(255, 214, 110);
 pub const GREEN: Color32 = Color32::from_rgb(158, 230, 140);
 /// Attacks, and bad news.
 pub const ALARM: Color32 = Color32::from_rgb(255, 122, 100);
+/// Shields.
+pub const SHIELD: Color32 = Color32::from_rgb(110, 226, 244);
 /// Wells and outlines.
 pub const INK: Color32 = Color32::from_rgb(13, 14, 18);
 /// Buttons.

@@ -2,15 +2,18 @@
 
 use super::WindowError;
 use super::app::App;
+use super::art::seat_colour;
 use super::battle::Battle;
 use super::camera::metres;
+use super::designer::Designer;
 use super::keys::Action;
+use super::library::Library;
 use super::screens::{Custom, Join, Screen, quick_plan};
 use super::stage::thick_of_it;
 use crate::map::{Region, Sector};
-
+use crate::rules::Design;
 use crate::setup::Plan;
-use crate::sim::{Command, Goal, Order};
+use crate::sim::{Command, Goal, Order, Seat};
 use egui::Modifiers;
 use std::path::PathBuf;
 
@@ -27,6 +30,8 @@ const STOPS: &[(&str, Visit)] = &[
     ("host", |app| open(app, Screen::Custom(Custom::hosted()))),
     ("join", |app| open(app, Screen::Join(Join::default()))),
     ("keys", |app| open(app, Screen::Keys(None))),
+    ("designer", |app| open(app, Screen::Designer(designer(None)))),
+    ("compare", |app| open(app, Screen::Designer(designer(Some("gunship"))))),
     ("placement", |app| Ok(app.fight(Box::new(Plan { budget: 3600, ..quick_plan(1) }))?)),
     ("battle", |app| in_battle(app, |battle| clash(battle, 12.0))),
     ("close", |app| in_battle(app, |battle| battle.stage.camera.set_scale(36.0))),
@@ -44,6 +49,13 @@ const STOPS: &[(&str, Visit)] = &[
 fn open(app: &mut App, screen: Screen) -> Result<(), WindowError> {
     app.screen = Some(screen);
     Ok(())
+}
+
+/// The designer, with none of the player's own designs.
+fn designer(rival: Option<&str>) -> Box<Designer> {
+    let mut designer = Designer::new(Library::default(), None, seat_colour(Seat(0)));
+    designer.compare(rival.and_then(Design::named).cloned());
+    designer
 }
 
 fn in_battle(app: &mut App, act: impl FnOnce(&mut Battle)) -> Result<(), WindowError> {

@@ -1,9 +1,11 @@
 //! The panels, buttons and icons that screens are made of.
 
 use super::art::Picture;
-use super::gfx::ATLAS;
+use super::gfx::{ATLAS, DYED, Sprite};
 use super::keys::{Action, Bindings};
+use super::rig::{Rig, Stance};
 use super::theme::{self, FAINT, GOLD, INK, IRON, LAMP, TEXT};
+use crate::rules::Design;
 use egui::{Align2, Area, Color32, Context, FontId, Id, Painter, Pos2, Rect, Response, RichText};
 use egui::{Sense, StrokeKind, Ui, Vec2, vec2};
 
@@ -48,6 +50,37 @@ pub fn paint(painter: &Painter, picture: Picture, middle: Pos2, side: f32, tint:
 pub fn icon(ui: &mut Ui, picture: Picture, side: f32, tint: Color32) {
     let (rect, _) = ui.allocate_exact_size(Vec2::splat(side), Sense::hover());
     paint(ui.painter(), picture, rect.center(), side, tint);
+}
+
+/// Paints sprites, which unlike plain pictures may be turned and wear a colour.
+pub fn paint_sprites(painter: &Painter, sprites: impl IntoIterator<Item = Sprite>) {
+    let mut mesh = egui::Mesh::with_texture(DYED);
+    sprites.into_iter().for_each(|sprite| sprite.add_to(&mut mesh));
+    painter.add(mesh);
+}
+
+/// Paints a robot at rest, to fill a square of this side.
+pub fn paint_robot(painter: &Painter, design: &Design, middle: Pos2, side: f32, colour: Color32) {
+    let (rig, mut sprites) = (Rig::of(design), Vec::new());
+    rig.dress(middle, side / 2.0 / rig.reach, colour, &Stance::facing(0.0), &mut sprites);
+    paint_sprites(painter, sprites);
+}
+
+/// A design's row in a list: its picture, its name and a note at the end.
+pub fn design_row(ui: &mut Ui, design: &Design, colour: Color32, note: RichText, lit: bool) -> Response {
+    let response = plate(ui, vec2(ui.available_width(), 35.0), IRON, lit);
+    let rect = response.rect;
+    if ui.is_rect_visible(rect) {
+        paint_robot(ui.painter(), design, rect.left_center() + vec2(21.0, 0.0), 34.0, colour);
+        let text = rect.with_min_x(rect.min.x + 44.0).shrink2(vec2(0.0, 4.0));
+        let layout = egui::Layout::right_to_left(egui::Align::Center);
+        let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(text).layout(layout));
+        ui.add_space(8.0);
+        ui.label(note.size(14.5));
+        let name = egui::Label::new(RichText::new(&design.name).size(14.5)).truncate();
+        ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| ui.add(name));
+    }
+    response
 }
 
 /// Paints a bar that is filled to a share of its width.

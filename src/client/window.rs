@@ -93,7 +93,11 @@ async fn play(app: App, tour: Option<Tour>) -> Result<(), WindowError> {
     let (renderer, input, scene) = (Renderer::new()?, Input::new(), Scene::default());
     let mut window = Window { app, tour, renderer, egui, input, scene, fullscreen: false };
     let subscription = register_input_subscriber();
+    macroquad::input::prevent_quit();
     while !window.app.quitting {
+        if macroquad::input::is_quit_requested() {
+            window.app.ask_to_quit();
+        }
         let began = Instant::now();
         repeat_all_miniquad_input(&mut window, subscription);
         window.frame()?;

@@ -37,7 +37,8 @@ impl Solo {
         Self { scenario: Some(scenario), ..Self::at(table, None) }
     }
 
-    fn at(table: Table, seat: Option<Seat>) -> Self {
+    /// Plays a table that is already set, from a seat or as an onlooker.
+    pub fn at(table: Table, seat: Option<Seat>) -> Self {
         let (previous, speed) = (table.world.clone(), NORMAL_SPEED);
         Self {
             table,

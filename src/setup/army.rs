@@ -20,7 +20,8 @@ fn share(role: Role) -> u32 {
     }
 }
 
-fn fielded(rules: &Rulebook, people: People) -> impl Iterator<Item = (KindId, &SoldierKind)> {
+/// The kinds of soldier that a people fields.
+pub fn fielded(rules: &Rulebook, people: People) -> impl Iterator<Item = (KindId, &SoldierKind)> {
     rules.soldiers.iter().filter(move |(_, kind)| kind.people.is_none_or(|only| only == people))
 }
 

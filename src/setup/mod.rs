@@ -2,8 +2,10 @@
 
 mod army;
 mod machines;
+mod range;
 mod scenario;
 
+pub use range::{Opponents, Range};
 pub use scenario::Scenario;
 
 use crate::ai::Level;

@@ -1,24 +1,35 @@
 //! Every SVG file, and every pose of every soldier, rasterised into one square of pictures.
 
 use super::poses::{Pose, ROLES, role_name};
-use crate::rules::Role;
+use crate::rules::{HullType, Role};
 use egui::{Rect, Vec2, pos2};
 use include_dir::{Dir, File, include_dir};
 use rayon::prelude::*;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Options, Tree};
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 static SPRITES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/sprites");
 
-/// The files that have one picture each. They follow the soldiers in the atlas.
-static STILLS: LazyLock<Vec<&File>> = LazyLock::new(|| {
-    SPRITES.dirs().filter(|dir| !dir.path().ends_with("soldiers")).flat_map(Dir::files).collect()
+/// The files that have one picture each, by name, with their places. They follow the soldiers.
+static STILLS: LazyLock<HashMap<&str, (Picture, &File)>> = LazyLock::new(|| {
+    let files = |folders: &'static [&str]| {
+        folders.iter().filter_map(|folder| SPRITES.get_dir(folder)).flat_map(Dir::files)
+    };
+    let small = (POSED..).zip(files(&["effects", "icons", "parts", "scenery"]));
+    let large = (LARGE..).step_by(2).filter(|place| (place / ACROSS).is_multiple_of(2));
+    let entry = |(place, file): (usize, &'static File)| {
+        Some((file.path().file_stem()?.to_str()?, (Picture(place as u16), file)))
+    };
+    small.chain(large.zip(files(&["hulls"]))).filter_map(entry).collect()
 });
 
-/// Pictures along a side of the atlas; sprite.vert has the same number.
-const ACROSS: usize = 16;
-/// Pixels along a side of a picture.
+/// Places along a side of the atlas; sprite.vert has this number and the next.
+const ACROSS: usize = 20;
+/// From this place on a picture takes two places each way, for what is drawn large.
+const LARGE: usize = 16 * ACROSS;
+/// Pixels along a side of a place.
 const SIDE: usize = 192;
 /// Pixels along a side of the atlas.
 pub const ATLAS_SIDE: usize = ACROSS * SIDE;
@@ -32,9 +43,7 @@ pub struct Picture(pub u16);
 impl Picture {
     /// The picture from the file with this name, in any folder but `soldiers`.
     pub fn named(name: &str) -> Self {
-        let has_name = |file: &&File| file.path().file_stem().is_some_and(|stem| stem == name);
-        let place = STILLS.iter().position(has_name);
-        Self((POSED + place.unwrap_or_else(|| panic!("no sprite is named {name}"))) as u16)
+        STILLS.get(name).unwrap_or_else(|| panic!("no sprite is named {name}")).0
     }
 
     /// The emblem of a role.
@@ -42,22 +51,32 @@ impl Picture {
         Self::named(role_name(role))
     }
 
+    /// The emblem of a hull type.
+    pub fn hull_emblem(hull: HullType) -> Self {
+        Self::named(&format!("{}-robot", hull.name()))
+    }
+
     /// A soldier in a pose.
     pub fn soldier(role: Role, pose: Pose) -> Self {
         Self((role as usize * Pose::COUNT + pose.frame()) as u16)
+    }
+
+    /// The places that it takes each way.
+    fn span(self) -> usize {
+        1 + usize::from(usize::from(self.0) >= LARGE)
     }
 
     /// Its part of the atlas, from 0 to 1.
     pub fn uv(self) -> Rect {
         let place = usize::from(self.0);
         let corner = pos2((place % ACROSS) as f32, (place / ACROSS) as f32);
-        Rect::from_min_size(corner, Vec2::splat(1.0)) / ACROSS as f32
+        Rect::from_min_size(corner, Vec2::splat(self.span() as f32)) / ACROSS as f32
     }
 
     fn drawing(self) -> Tree {
         let place = usize::from(self.0);
-        match place.checked_sub(POSED) {
-            Some(still) => parse(STILLS[still], None),
+        match STILLS.values().find(|still| still.0 == self) {
+            Some((_, file)) => parse(file, None),
             None => {
                 let role = ROLES[place / Pose::COUNT];
                 let pose = Pose::all().nth(place % Pose::COUNT).expect("a frame of the sheet");
@@ -87,16 +106,18 @@ fn parse(file: &File, style_sheet: Option<String>) -> Tree {
         .expect("a test rasterises every sprite")
 }
 
-fn pictures() -> Vec<Pixmap> {
-    let places = (0..POSED + STILLS.len()).into_par_iter();
-    places.map(|place| Picture(place as u16).rasterise(SIDE)).collect()
+fn pictures() -> Vec<(Picture, Pixmap)> {
+    let all = (0..POSED as u16).map(Picture).chain(STILLS.values().map(|still| still.0));
+    let drawn = |picture: Picture| (picture, picture.rasterise(SIDE * picture.span()));
+    all.collect::<Vec<_>>().into_par_iter().map(drawn).collect()
 }
 
 /// The atlas, as premultiplied RGBA.
 pub fn atlas() -> Vec<u8> {
     let mut atlas = vec![0; ATLAS_SIDE * ATLAS_SIDE * 4];
-    for (place, picture) in pictures().iter().enumerate() {
-        for (y, row) in picture.data().chunks(SIDE * 4).enumerate() {
+    for (Picture(place), pixels) in pictures() {
+        let place = usize::from(place);
+        for (y, row) in pixels.data().chunks(pixels.width() as usize * 4).enumerate() {
             let start = ((place / ACROSS * SIDE + y) * ATLAS_SIDE + place % ACROSS * SIDE) * 4;
             atlas[start..start + row.len()].copy_from_slice(row);
         }
@@ -117,18 +138,23 @@ mod tests {
     #[test]
     fn every_sprite_rasterises_inside_its_square_and_the_atlas_has_room() {
         let pictures = pictures();
-        assert!(pictures.len() <= ACROSS * ACROSS);
+        let files = SPRITES.dirs().flat_map(Dir::files).count();
+        assert_eq!(STILLS.len() + ROLES.len(), files, "two files share a name, or one is left out");
         let mut cut_off = Vec::new();
-        for (place, picture) in pictures.iter().enumerate() {
+        for &(place, ref picture) in &pictures {
+            let beside = |other: &Picture| other.uv().shrink(0.001).intersects(place.uv());
+            assert_eq!(pictures.iter().filter(|(other, _)| beside(other)).count(), 1);
+            assert!(place.uv().max.to_vec2().max_elem() <= 1.0);
             let inked = picture.pixels().iter().filter(|pixel| pixel.alpha() > 0).count();
-            assert!(inked > 500, "picture {place} is empty");
-            let last = SIDE as u32 - 1;
+            assert!(inked > 500, "{place:?} is empty");
+            let last = picture.width() - 1;
             let mut rim = (0..=last).flat_map(|n| [(n, 0), (0, n), (n, last), (last, n)]);
             cut_off.extend(
                 rim.any(|(x, y)| picture.pixel(x, y).unwrap().alpha() > 0).then_some(place),
             );
         }
-        assert_eq!(cut_off, [0; 0]);
+        let named = STILLS.iter().filter(|(_, still)| cut_off.contains(&still.0));
+        assert!(cut_off.is_empty(), "{cut_off:?} {:?}", Vec::from_iter(named.map(|still| still.0)));
     }
 
     #[test]

@@ -98,8 +98,12 @@ impl Battle {
         let speed = self.game.session().speed();
         match action {
             Action::Aim(aim) if commanding && !placing => self.pointer.aim = Some(aim),
-            Action::Hold | Action::Stop if commanding => {
-                let command = if action == Action::Hold { Command::Hold } else { Command::Stop };
+            Action::Hold | Action::Stop | Action::Unload if commanding => {
+                let command = match action {
+                    Action::Hold => Command::Hold,
+                    Action::Stop => Command::Stop,
+                    _ => Command::Unload,
+                };
                 self.send(Order::Command { squads, command, queue: held.shift });
             }
             Action::Form(formation) if commanding => {

@@ -1,13 +1,12 @@
 //! The ways out of a battle: its menu, and its result.
 
 use super::hud::clock;
-use super::{Battle, Exit, Game};
+use super::{Battle, Exit, Game, Origin};
 use crate::client::art::{Picture, seat_colour, seat_name};
 use crate::client::keys::Bindings;
 use crate::client::theme::{ALARM, FAINT, GOLD, TEXT};
 use crate::client::widgets::{back, button, dialog, forward, gauge, icon};
-use crate::setup::Plan;
-use crate::sim::{Order, Outcome, Seat, View};
+use crate::sim::{Order, Outcome, Seat, SquadView, View};
 use egui::{Context, RichText, Sense, Ui, vec2};
 
 /// Seconds from the last blow to the result, for the player to see how it ended.
@@ -46,14 +45,13 @@ impl Menu {
 }
 
 fn losses(ui: &mut Ui, view: View) {
-    for heading in ["", "Team", "Soldiers", "Fallen", "Squads lost", "Strength left"] {
+    for heading in ["", "Team", "Soldiers lost", "Robots lost", "Squads lost", "Strength left"] {
         ui.colored_label(FAINT, heading);
     }
     ui.end_row();
     for (side, seat) in view.sides().iter().zip((0..).map(Seat)) {
-        let total = |of: fn(crate::sim::SquadView) -> u32| -> u32 {
-            view.squads_and_fallen().filter(|squad| squad.id().seat == seat).map(of).sum()
-        };
+        let army = || view.squads_and_fallen().filter(|squad| squad.id().seat == seat);
+        let total = |of: fn(SquadView) -> u32| -> u32 { army().map(of).sum() };
         ui.horizontal(|ui| {
             icon(ui, Picture::named("banner"), 22.0, seat_colour(seat));
             let you = if view.seat() == Some(seat) { " (you)" } else { "" };
@@ -64,8 +62,14 @@ fn losses(ui: &mut Ui, view: View) {
             ));
         });
         ui.label((side.team.0 + 1).to_string());
-        ui.label(total(|squad| squad.mustered().into()).to_string());
-        ui.label(total(|squad| (squad.mustered() - squad.alive()).into()).to_string());
+        for robots in [false, true] {
+            let count = |of: fn(SquadView) -> u16| -> u32 {
+                let squads = army().filter(|squad| squad.model().is_some() == robots);
+                squads.map(|squad| u32::from(of(squad))).sum()
+            };
+            let (all, alive) = (count(|squad| squad.mustered()), count(|squad| squad.alive()));
+            ui.label(if all == 0 { "–".into() } else { format!("{} of {all}", all - alive) });
+        }
         ui.label(format!("{} of {}", total(|squad| (squad.alive() == 0).into()), total(|_| 1)));
         let share =
             total(|squad| squad.strength()) as f32 / total(|squad| squad.cost()).max(1) as f32;
@@ -112,11 +116,9 @@ impl Battle {
                 });
             }
         }
-        exit.or(button(ui, "Leave for the menu").then_some(Exit::Menu)).or(button(
-            ui,
-            "Quit the game",
-        )
-        .then_some(Exit::Quit))
+        let leave = if self.is_on_range() { "Back to the designer" } else { "Leave for the menu" };
+        let exit = exit.or(button(ui, leave).then_some(Exit::Menu));
+        exit.or(button(ui, "Quit the game").then_some(Exit::Quit))
     }
 
     fn result(&mut self, ctx: &Context, keys: &Bindings, outcome: Outcome) -> Option<Exit> {
@@ -128,7 +130,7 @@ impl Battle {
             winner if winner == ours => ("Victory".into(), GOLD),
             Some(_) => ("Defeat".into(), ALARM),
         };
-        dialog(ctx, RichText::new(verdict).size(34.0).color(colour), 600.0, |ui| {
+        dialog(ctx, RichText::new(verdict).size(34.0).color(colour), 660.0, |ui| {
             ui.colored_label(FAINT, format!("{}, after {}", view.name(), clock(outcome.lasted)));
             egui::Grid::new("losses").spacing([24.0, 6.0]).show(ui, |ui| losses(ui, view));
             ui.add_space(12.0);
@@ -136,15 +138,15 @@ impl Battle {
                 if back(look, "See the field", keys) {
                     self.menu = Menu::Aftermath;
                 }
-                let exit = button(leave, "Menu").then_some(Exit::Menu);
                 match &self.game {
-                    Game::Solo(_, Some(plan)) if forward(again, "Play again", keys) => {
-                        Some(Exit::Again(Box::new(Plan {
-                            seed: plan.seed.wrapping_add(1),
-                            ..Plan::clone(plan)
-                        })))
+                    Game::Solo(_, origin @ Origin::Range(_)) => {
+                        let exit = forward(again, "To the designer", keys).then_some(Exit::Menu);
+                        if button(leave, "Start over") { origin.again() } else { exit }
                     }
-                    _ => exit,
+                    Game::Solo(_, origin @ Origin::Plan(_)) if forward(again, "Play again", keys) => {
+                        origin.again()
+                    }
+                    _ => button(leave, "Menu").then_some(Exit::Menu),
                 }
             })
         })

@@ -2,6 +2,7 @@
 
 use super::alerts::Alerts;
 use super::pointer::Pointer;
+use super::{Exit, Origin};
 use crate::client::art::{seat_colour, seat_name};
 use crate::client::keys::{ACTIONS, Action, Bindings};
 use crate::client::theme::{FAINT, GOLD, TEXT};
@@ -125,6 +126,15 @@ pub fn news(
         }
     }
     look
+}
+
+/// The buttons that leave the test range, or set it up anew.
+pub(super) fn range(ctx: &Context, origin: &Origin) -> Option<Exit> {
+    dock(ctx, "range", Align2::LEFT_TOP, |ui| {
+        ui.set_width(190.0);
+        let exit = button(ui, "Back to the designer").then_some(Exit::Menu);
+        if button(ui, "Start over") { origin.again() } else { exit }
+    })
 }
 
 /// The button for a peer whose host is lost. Gives whether it was clicked.

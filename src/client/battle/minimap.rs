@@ -100,8 +100,11 @@ impl Minimap {
             }
             for squad in view.squads() {
                 let rim = if pointer.selection.has(squad.id()) { GOLD } else { INK };
-                let dot = Rect::from_center_size(place(squad.centre()), egui::Vec2::splat(3.5));
-                painter.rect(dot, 0, seat_colour(squad.id().seat), (0.8, rim), StrokeKind::Outside);
+                // Robots are round, and larger.
+                let (side, corner) = if squad.model().is_some() { (5.0, 3) } else { (3.5, 0) };
+                let dot = Rect::from_center_size(place(squad.centre()), egui::Vec2::splat(side));
+                let colour = seat_colour(squad.id().seat);
+                painter.rect(dot, corner, colour, (0.8, rim), StrokeKind::Outside);
             }
             for (alert, opacity) in alerts.shown(ctx.time()) {
                 let Some(at) = alert.at else { continue };

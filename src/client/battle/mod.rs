@@ -4,6 +4,7 @@ mod alerts;
 mod cards;
 mod controls;
 mod ending;
+mod errands;
 mod hud;
 mod marks;
 mod minimap;
@@ -19,31 +20,56 @@ use super::gfx::Scene;
 use super::keys::Action;
 use super::settings::Settings;
 use super::stage::{Stage, view_of};
-use crate::driver::{Session, Solo};
+use crate::driver::{Session, Solo, Table};
 use crate::math::{Fx, Vec2};
 use crate::netplay::Peer;
 use crate::rules::NORMAL_SPEED;
-use crate::setup::{Plan, Scenario, SetupError};
-use crate::sim::{Order, Phase, View};
+use crate::setup::{Plan, Range, Scenario, SetupError};
+use crate::sim::{Order, Phase, Seat, View};
 use egui::Context;
 use pointer::Field;
 
 /// Where the player asks to go from a battle.
 pub enum Exit {
     /// To the same battle with other luck.
-    Again(Box<Plan>),
+    Again(Result<Box<Battle>, SetupError>),
+    /// To the designer, and then back.
+    Designer,
     /// To the Keys screen, and then back.
     Keys,
-    /// To the menu.
+    /// To the menu; from the test range, to the designer.
     Menu,
     /// Out of the game.
     Quit,
 }
 
+/// What a battle on this machine was made from.
+enum Origin {
+    Plan(Box<Plan>),
+    Range(Box<Range>),
+    Scenario,
+}
+
+impl Origin {
+    /// The same battle with other luck, if that can be had.
+    fn again(&self) -> Option<Exit> {
+        let battle = match self {
+            Self::Plan(plan) => {
+                Battle::solo(Box::new(Plan { seed: plan.seed.wrapping_add(1), ..*plan.clone() }))
+            }
+            Self::Range(range) => {
+                Battle::on_range(Range { seed: range.seed.wrapping_add(1), ..*range.clone() })
+            }
+            Self::Scenario => return None,
+        };
+        Some(Exit::Again(battle.map(Box::new)))
+    }
+}
+
 /// Who runs the match.
 enum Game {
-    /// This machine, with the plan if there is one to play again.
-    Solo(Box<Solo>, Option<Box<Plan>>),
+    /// This machine.
+    Solo(Box<Solo>, Origin),
     /// This machine and its peers.
     Peer(Box<Peer>),
 }
@@ -98,12 +124,28 @@ pub struct Battle {
 impl Battle {
     /// Sets a battle up on this machine.
     pub fn solo(plan: Box<Plan>) -> Result<Self, SetupError> {
-        Ok(Self::of(Game::Solo(Box::new(Solo::new(&plan)?), Some(plan))))
+        Ok(Self::of(Game::Solo(Box::new(Solo::new(&plan)?), Origin::Plan(plan))))
+    }
+
+    /// Opens the test range, with the robots selected and both sides in view.
+    pub fn on_range(range: Range) -> Result<Self, SetupError> {
+        let solo = Solo::at(Table::round(range.build()?, &range.players()), Some(Seat(0)));
+        let mut battle = Self::of(Game::Solo(Box::new(solo), Origin::Range(Box::new(range))));
+        battle.act(Action::SelectAll, egui::Modifiers::NONE);
+        let starts = battle.view().sides().iter().map(|side| side.start.at.centre());
+        let middle = Vec2::mean(starts).unwrap_or_default();
+        battle.stage.camera.set_scale(9.0);
+        battle.stage.camera.look_at(metres(middle));
+        Ok(battle)
+    }
+
+    fn is_on_range(&self) -> bool {
+        matches!(self.game, Game::Solo(_, Origin::Range(_)))
     }
 
     /// Plays a scenario to an onlooker.
     pub fn watching(scenario: Scenario) -> Self {
-        Self::of(Game::Solo(Box::new(Solo::watching(scenario)), None))
+        Self::of(Game::Solo(Box::new(Solo::watching(scenario)), Origin::Scenario))
     }
 
     /// Takes a seat in a battle between peers.
@@ -165,6 +207,13 @@ impl Battle {
         self.game.session_mut().send(order);
     }
 
+    /// Plays whatever is due, and draws nothing.
+    pub fn keep_up(&mut self, ctx: &Context) {
+        for event in self.stage.play(self.game.session_mut(), ctx.time()) {
+            self.alerts.note(event, self.game.view(), ctx.time());
+        }
+    }
+
     /// Plays and draws a frame. Unless it is `in_front`, it takes no input and shows no panels.
     pub fn frame(
         &mut self,
@@ -182,9 +231,7 @@ impl Battle {
                 self.take_input(ctx, settings, seconds);
             }
         }
-        for event in self.stage.play(self.game.session_mut(), self.time) {
-            self.alerts.note(event, self.game.view(), self.time);
-        }
+        self.keep_up(ctx);
         self.pointer.selection.prune(self.game.view());
         self.stage.camera.advance(ctx.content_rect(), seconds);
         self.stage.draw(self.game.session(), seconds, self.pointer.selection.ids(), scene);
@@ -192,20 +239,21 @@ impl Battle {
             self.marks.draw(ctx, self.game.field(&self.stage), &self.pointer, scene);
             if self.overlay {
                 let field = self.game.field(&self.stage);
-                overlay::show(ctx, field, &self.pointer.selection, scene, self.stage.cost);
+                overlay::show(ctx, field, &self.pointer.selection, scene, &self.stage);
             }
-            self.panels(ctx, settings);
+            exit = exit.or(self.panels(ctx, settings));
         }
         exit
     }
 
-    fn panels(&mut self, ctx: &Context, settings: &Settings) {
+    fn panels(&mut self, ctx: &Context, settings: &Settings) -> Option<Exit> {
         let (keys, view) = (&settings.keys, self.game.view());
+        let mut exit = None;
 
         let mut actions: Vec<Action> = Vec::new();
         let mut orders = Vec::new();
         if view.phase() == Phase::Placement {
-            self.picker.show(
+            exit = self.picker.show(
                 ctx,
                 view,
                 &mut self.pointer.selection,
@@ -215,6 +263,9 @@ impl Battle {
             );
         } else {
             self.strengths.show(ctx, view);
+        }
+        if let Game::Solo(_, origin @ Origin::Range(_)) = &self.game {
+            exit = hud::range(ctx, origin);
         }
         hud::speed(ctx, self.game.session().speed(), keys, &mut actions);
         let mut look = hud::news(ctx, self.game.session(), &self.alerts, keys);
@@ -245,5 +296,6 @@ impl Battle {
         }
         orders.into_iter().for_each(|order| self.send(order));
         actions.into_iter().for_each(|action| self.act(action, egui::Modifiers::NONE));
+        exit
     }
 }

@@ -1,12 +1,13 @@
 //! What the mouse means on the battlefield: clicks and drags in, a selection and orders out.
 
+use super::errands;
 use super::selection::Selection;
 use crate::client::camera::Camera;
 use crate::client::keys::Aim;
 use crate::client::stage::Banner;
 use crate::map::CellPos;
 use crate::math::{Fx, Vec2, fx};
-use crate::sim::{Action, Command, Goal, Order, Phase, SquadId, SquadView, View};
+use crate::sim::{Action, Command, Goal, Order, Phase, SquadId, SquadView, Status, View};
 use egui::{PointerButton, Pos2, Rect};
 
 /// How far the pointer moves before a click is a drag, in points.
@@ -26,7 +27,16 @@ pub struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
-    /// The squad whose banner is under a point, or else the one with a soldier nearest to it.
+    /// Where each living soldier or robot of a squad is, and its radius.
+    fn members(&self, squad: SquadView<'a>) -> impl Iterator<Item = (Vec2, Fx)> {
+        let hull = squad.model().map_or(Fx::ZERO, |model| model.figures.radius);
+        let soldiers = squad.soldiers().filter(|soldier| soldier.action != Action::Dead);
+        let robots = squad.robots().filter(|robot| robot.status != Status::Lost);
+        let soldiers = soldiers.map(|s| (s.at, self.view.rules().soldiers[s.kind].radius));
+        soldiers.chain(robots.map(move |robot| (robot.at, hull)))
+    }
+
+    /// The squad whose banner is under a point, or else the one with a member nearest to it.
     pub fn squad_at(&self, at: Pos2) -> Option<SquadView<'a>> {
         if let Some(banner) = self.banners.iter().rfind(|banner| banner.rect.contains(at)) {
             return self.view.squad(banner.squad);
@@ -34,15 +44,13 @@ impl<'a> Field<'a> {
         let (point, slack) =
             (self.camera.to_map(at), Fx::saturating_from_num(0.5 + 4.0 / self.camera.scale()));
         let gap = |squad: SquadView<'a>| {
-            let living = squad.soldiers().filter(|soldier| soldier.action != Action::Dead);
-            let gaps =
-                living.map(|s| s.at.distance(point) - self.view.rules().soldiers[s.kind].radius);
+            let gaps = self.members(squad).map(|(at, radius)| at.distance(point) - radius);
             Some((gaps.min().filter(|&gap| gap < slack)?, squad))
         };
         let near = self
             .view
             .squads()
-            .filter(|squad| squad.centre().within(point, squad.extent() + slack + fx(6)));
+            .filter(|squad| squad.model().is_some() || squad.centre().within(point, squad.extent() + slack + fx(6)));
         near.filter_map(gap).min_by_key(|&(gap, _)| gap).map(|(_, squad)| squad)
     }
 
@@ -58,14 +66,13 @@ impl<'a> Field<'a> {
         self.view.seat().is_none_or(|seat| seat == squad.seat)
     }
 
-    /// The selectable squads that have a banner or a soldier in a part of the screen.
+    /// The selectable squads that have a banner or a member in a part of the screen.
     fn squads_in(&self, rect: Rect) -> impl Iterator<Item = SquadView<'a>> {
         let banners = self.banners.iter().filter(|banner| self.may_select(banner.squad));
         banners.filter_map(move |banner| {
             let squad = self.view.squad(banner.squad)?;
-            let mut living = squad.soldiers().filter(|soldier| soldier.action != Action::Dead);
             let inside = rect.contains(banner.rect.center())
-                || living.any(|s| rect.contains(self.camera.to_screen(s.at)));
+                || self.members(squad).any(|(at, _)| rect.contains(self.camera.to_screen(at)));
             inside.then_some(squad)
         })
     }
@@ -160,7 +167,7 @@ impl Pointer {
             (Some(rect), _) => self.selection.select(field.squads_in(rect).map(|s| s.id()), shift),
             (None, Some(squad)) if again(squad.id()) => {
                 let alike =
-                    field.squads_in(field.camera.screen()).filter(|s| s.kind() == squad.kind());
+                    field.squads_in(field.camera.screen()).filter(|s| (s.kind(), s.title()) == (squad.kind(), squad.title()));
                 self.selection.select(alike.map(|s| s.id()), shift);
             }
             (None, Some(squad)) => self.selection.click(squad.id(), shift),
@@ -189,8 +196,13 @@ impl Pointer {
         let ward =
             target.squad.filter(|&squad| field.is_friend(squad) && !self.selection.has(squad.id()));
         let wall = matches!(goal, Goal::Point(_)) && bars_the_way(view, at);
-        let engines = self.selection.squads(view).any(|squad| squad.role().is_engine());
+        let selected: Vec<_> = self.selection.squads(view).collect();
+        let engines = selected.iter().any(|squad| squad.role().is_engine())
+            || selected.iter().all(|s| s.model().is_some() && s.penetration() > 0 && !s.flies());
+        // With nobody pointed at, the simulation's refusal tells the player what to click.
+        let pointed = target.squad.map_or(first, |squad| squad.id());
         let command = match (self.aim, foe, ward) {
+            (None, ..) if let Some(errand) = errands::obvious(field, &selected, target) => errand,
             (None | Some(Aim::AttackMove), Some(foe), _) => Command::Attack(foe.id()),
             (None, _, Some(ward)) => Command::Guard(ward.id()),
             (None, ..) if wall && engines => Command::Breach(CellPos::of(at)),
@@ -199,10 +211,12 @@ impl Pointer {
             (Some(Aim::AttackMove), ..) => Command::AttackMove(goal),
             (Some(Aim::Patrol), ..) => Command::Patrol(at),
             (Some(Aim::AttackArea), ..) => Command::AttackArea(at),
-            // With nobody to guard, the simulation's refusal tells the player what to click.
-            (Some(Aim::Guard), ..) => {
-                Command::Guard(target.squad.map_or(first, |squad| squad.id()))
-            }
+            (Some(Aim::Guard), ..) => Command::Guard(pointed),
+            (Some(Aim::Ram), ..) => Command::Ram(pointed),
+            (Some(Aim::Lift), ..) => Command::Lift(pointed),
+            (Some(Aim::Dock), ..) => Command::Dock(pointed),
+            (Some(Aim::Mine), ..) => Command::Mine(CellPos::of(at)),
+            (Some(Aim::Salvage), ..) => Command::Salvage(CellPos::of(at)),
         };
         Some(Order::Command { squads, command, queue })
     }

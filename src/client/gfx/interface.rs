@@ -10,6 +10,8 @@ use std::collections::HashMap;
 
 /// How the interface names the atlas of sprites.
 pub const ATLAS: egui::TextureId = egui::TextureId::User(0);
+/// The same atlas, with its magenta taking the colour of a vertex.
+pub const DYED: egui::TextureId = egui::TextureId::User(1);
 
 /// egui's side of the graphics card.
 pub struct Interface {
@@ -34,7 +36,7 @@ impl Interface {
                 ("texel", VertexFormat::Float2, 0),
                 ("tint", VertexFormat::Byte4, 0),
             ],
-            uniforms: &[("canvas", UniformType::Float2)],
+            uniforms: &[("canvas", UniformType::Float2), ("dyed", UniformType::Float1)],
             images: &["picture"],
             blends: true,
         };
@@ -42,7 +44,7 @@ impl Interface {
             pipeline: program.build(card)?,
             vertices: Stream::new(BufferType::VertexBuffer),
             indices: Stream::new(BufferType::IndexBuffer),
-            textures: HashMap::from([(ATLAS, atlas)]),
+            textures: HashMap::from([(ATLAS, atlas), (DYED, atlas)]),
             spent: Vec::new(),
         })
     }
@@ -81,7 +83,6 @@ impl Interface {
     pub fn draw(&mut self, card: &mut Card, canvas: Canvas, frame: &Frame) {
         let [width, height] = frame.pixels.map(|side| side as i32);
         card.apply_pipeline(&self.pipeline);
-        card.apply_uniforms(UniformsSource::table(&canvas));
         for clipped in frame.interface {
             let Primitive::Mesh(mesh) = &clipped.primitive else { continue };
             let Some(&texture) = self.textures.get(&mesh.texture_id) else { continue };
@@ -99,6 +100,8 @@ impl Interface {
             let vertices = self.vertices.fill(card, &mesh.vertices);
             let indices = self.indices.fill(card, &mesh.indices);
             card.apply_bindings_from_slice(&[vertices], indices, &[texture]);
+            let dyed = f32::from(mesh.texture_id == DYED);
+            card.apply_uniforms(UniformsSource::table(&[canvas.0[0], canvas.0[1], dyed]));
             card.draw(0, mesh.indices.len() as i32, 1);
         }
         card.apply_scissor_rect(0, 0, width, height);

@@ -8,7 +8,7 @@ mod survey;
 mod tiles;
 
 pub use fog::Fog;
-pub use interface::ATLAS;
+pub use interface::{ATLAS, DYED};
 pub use sprites::Sprite;
 
 use super::art::{ATLAS_SIDE, atlas};
@@ -28,8 +28,21 @@ pub struct Scene {
     pub lying: Vec<Sprite>,
     /// What stands on it, and casts a shadow.
     pub standing: Vec<Sprite>,
+    /// The parts of robots on the ground, whose shadows lie beneath.
+    pub driving: Vec<Sprite>,
     /// What is in the air.
     pub flying: Vec<Sprite>,
+    /// The parts of helicopters.
+    pub aloft: Vec<Sprite>,
+}
+
+impl Scene {
+    /// Empties it, and keeps its memory.
+    pub fn clear(&mut self) {
+        self.land = None;
+        let Self { lying, standing, driving, flying, aloft, .. } = self;
+        [lying, standing, driving, flying, aloft].into_iter().for_each(Vec::clear);
+    }
 }
 
 /// A map, as a camera sees it.
@@ -116,7 +129,9 @@ impl Renderer {
             let shadow = land.camera.scale() * 0.26;
             self.sprites.draw(card, canvas, &scene.lying, 0.0);
             self.sprites.draw(card, canvas, &scene.standing, shadow);
-            self.sprites.draw(card, canvas, &scene.flying, 0.0);
+            for layer in [&scene.driving, &scene.flying, &scene.aloft] {
+                self.sprites.draw(card, canvas, layer, 0.0);
+            }
         }
         self.interface.draw(card, canvas, frame);
         card.end_render_pass();

@@ -2,7 +2,8 @@
 
 use super::card::{Canvas, Card, Program, Quad, Stream};
 use crate::client::art::Picture;
-use egui::{Color32, Pos2};
+use egui::epaint::Vertex;
+use egui::{Color32, Mesh, Pos2, Vec2};
 use macroquad::miniquad::{
     BufferType, Pipeline, ShaderError, TextureId, UniformType, UniformsSource, VertexFormat,
 };
@@ -18,6 +19,10 @@ pub struct Sprite {
     /// Its side.
     pub side: f32,
     picture: f32,
+    /// Its side across `angle`, as a share of the other.
+    breadth: f32,
+    /// Multiplies its brightness.
+    light: f32,
     /// The colour that replaces magenta in the art, and the opacity of the whole.
     tint: [u8; 4],
 }
@@ -26,7 +31,41 @@ impl Sprite {
     /// An unturned sprite. `colour` must be opaque.
     #[inline]
     pub fn new(picture: Picture, at: Pos2, side: f32, colour: Color32) -> Self {
-        Self { at, angle: 0.0, side, picture: picture.0.into(), tint: colour.to_array() }
+        let (picture, tint) = (picture.0.into(), colour.to_array());
+        Self { at, angle: 0.0, side, picture, breadth: 1.0, light: 1.0, tint }
+    }
+
+    /// A sprite drawn out from one point to another, and so many points broad.
+    #[inline]
+    pub fn between(picture: Picture, [from, to]: [Pos2; 2], broad: f32, colour: Color32) -> Self {
+        let length = from.distance(to).max(0.01);
+        let whole = Self::new(picture, from.lerp(to, 0.5), length, colour);
+        whole.turned((to - from).angle()).narrowed(broad / length)
+    }
+
+    /// The same, with its breadth as a share of its side.
+    #[inline]
+    pub fn narrowed(self, breadth: f32) -> Self {
+        Self { breadth, ..self }
+    }
+
+    /// The same, darker below 1 and brighter above. At 0 it is a shadow.
+    #[inline]
+    pub fn lit(self, light: f32) -> Self {
+        Self { light, ..self }
+    }
+
+    /// Adds it, in plain light, to a mesh of the interface whose texture is [`DYED`](super::DYED).
+    pub fn add_to(self, mesh: &mut Mesh) {
+        let [red, green, blue, opacity] = self.tint;
+        let color = Color32::from_rgb(red, green, blue).gamma_multiply_u8(opacity);
+        let (ahead, first) = (Vec2::angled(self.angle) * self.side, mesh.vertices.len() as u32);
+        let part = Picture(self.picture as u16).uv().scale_from_center(0.97);
+        for corner in [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]].map(Vec2::from) {
+            let off = ahead * (corner.x - 0.5) - ahead.rot90() * (corner.y - 0.5) * self.breadth;
+            mesh.vertices.push(Vertex { pos: self.at + off, uv: part.lerp_inside(corner), color });
+        }
+        mesh.indices.extend([0, 1, 2, 1, 2, 3].map(|corner| first + corner));
     }
 
     /// The same, turned to an angle.
@@ -62,7 +101,7 @@ impl Sprites {
             attributes: &[
                 Quad::CORNER,
                 ("place", VertexFormat::Float4, 1),
-                ("picture", VertexFormat::Float1, 1),
+                ("look", VertexFormat::Float3, 1),
                 ("tint", VertexFormat::Byte4, 1),
             ],
             uniforms: &[

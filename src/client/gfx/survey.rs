@@ -178,8 +178,8 @@ impl<'map> Survey<'map> {
         if self.tile.step() > 2 {
             return [lying, standing];
         }
-        let [boulder, rubble, ore, tuft, crater, wreck] =
-            ["boulder", "rubble", "ore", "tuft", "crater", "wreck"].map(Picture::named);
+        let [boulder, rubble, ore, tuft, crater, wreck, shard] =
+            ["boulder", "rubble", "ore", "tuft", "crater", "wreck", "shard"].map(Picture::named);
         let tones = |kind| ground_tones(self.map.kinds(), kind, region);
         let (foliage, stone) = (Foliage::of(region), tones(Kind::ROCK)[1]);
         let (scale, [left, top]) = (pixels / self.tile.side() as f32, self.tile.corner());
@@ -200,7 +200,14 @@ impl<'map> Survey<'map> {
                 Some(Mark::Rut) | None => {}
             }
             if cell.detail.holder == Some(Holder::Wreck) {
-                lying.push(put(wreck, 0.0, 2.4, stone).turned(turn * TAU));
+                // A wreck on several cells is drawn whole over them, and they show its litter.
+                let held = |[x, y]: [i32; 2]| {
+                    let beside = sample.checked_add_signed((x + y * self.width as i32) as isize);
+                    beside.and_then(|n| self.cells.get(n)).is_some_and(|c| c.detail.holder.is_some())
+                };
+                let alone = ![[1, 0], [-1, 0], [0, 1], [0, -1]].into_iter().any(held);
+                let sprite = if alone { put(wreck, 0.0, 2.4, stone) } else { put(shard, 0.7, 0.6, stone) };
+                lying.push(sprite.turned(turn * TAU));
             }
             let near = scale > 6.0;
             match cell.kind {

@@ -58,7 +58,8 @@ pub struct Custom {
     fault: Option<String>,
 }
 
-pub(super) fn capitalised(name: &str) -> String {
+/// The same text, with a capital first.
+pub fn capitalised(name: &str) -> String {
     let mut letters = name.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

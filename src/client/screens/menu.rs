@@ -2,14 +2,17 @@
 
 use super::{Custom, Join, Next, Screen, fresh_seed};
 use crate::ai::Level;
-use crate::client::art::Picture;
+use crate::client::art::{Picture, seat_colour};
 use crate::client::battle::Battle;
+use crate::client::designer::Designer;
 use crate::client::keys::Bindings;
+use crate::client::library::Library;
 use crate::client::theme::{FAINT, INK, TEXT};
 use crate::client::widgets::{button, floating, forward, paint};
 use crate::map::Sector;
 use crate::rules::Rulebook;
 use crate::setup::{Plan, Player};
+use crate::sim::Seat;
 use egui::{Align2, Color32, Context, FontId, Mesh, Painter, Pos2, Rect, Sense, pos2, vec2};
 
 const WIDTH: f32 = 290.0;
@@ -96,7 +99,7 @@ pub fn show(ctx: &Context, keys: &Bindings) -> Option<Next> {
             Color32::WHITE,
         );
         paint_name(ui.painter(), rect.min + vec2(0.0, 120.0));
-        let motto = "Hold the line. Turn the flank. Break the wall.";
+        let motto = "Build the machine. Hold the line. Break the wall.";
         ui.painter().text(
             rect.center_top() + vec2(0.0, 190.0),
             Align2::CENTER_TOP,
@@ -113,6 +116,9 @@ pub fn show(ctx: &Context, keys: &Bindings) -> Option<Next> {
         type Opener = fn() -> Screen;
         let screens: [(&str, Opener); _] = [
             ("Custom battle", || Screen::Custom(Custom::new())),
+            ("Design robots", || {
+                Screen::Designer(Designer::new(Library::of_player(), None, seat_colour(Seat(0))))
+            }),
             ("Host a battle", || Screen::Custom(Custom::hosted())),
             ("Join a battle", || Screen::Join(Join::default())),
             ("Keys", || Screen::Keys(None)),

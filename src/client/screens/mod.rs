@@ -7,11 +7,12 @@ mod menu;
 mod network;
 
 pub use backdrop::Backdrop;
-pub use custom::Custom;
+pub use custom::{Custom, capitalised};
 pub use menu::quick_plan;
 pub use network::{Join, Waiting};
 
 use super::battle::Battle;
+use super::designer::Designer;
 use super::keys::Action;
 use super::settings::Settings;
 
@@ -21,6 +22,8 @@ pub enum Screen {
     Menu,
     /// The options of a battle.
     Custom(Box<Custom>),
+    /// The designer of robots.
+    Designer(Box<Designer>),
     /// The invite to a friend's battle.
     Join(Join),
     /// The wait for the other player.
@@ -37,6 +40,8 @@ pub enum Next {
     Screen(Screen),
     /// Into a battle.
     Battle(Box<Battle>),
+    /// To the test range, and back to this screen afterwards.
+    Range(Box<Battle>),
     /// Out of the game.
     Quit,
 }
@@ -47,6 +52,7 @@ impl Screen {
         match self {
             Self::Menu => menu::show(ctx, &settings.keys),
             Self::Custom(custom) => custom.show(ctx, &settings.keys),
+            Self::Designer(designer) => designer.show(ctx, &settings.keys),
             Self::Join(join) => join.show(ctx, &settings.keys),
             Self::Waiting(waiting) => waiting.show(ctx, &settings.keys),
             Self::Keys(waiting) => keys::show(ctx, settings, waiting),
@@ -55,6 +61,6 @@ impl Screen {
 }
 
 /// A seed that differs from battle to battle.
-fn fresh_seed() -> u64 {
+pub fn fresh_seed() -> u64 {
     getrandom::u64().unwrap_or_default()
 }

@@ -1,8 +1,11 @@
 //! A running match as a camera sees it. Knows nothing of the player's controls.
 
 mod effects;
+mod gunfire;
+mod robots;
 mod troops;
 
+pub use robots::share;
 pub use troops::Banner;
 
 use super::camera::{Camera, metres};
@@ -59,6 +62,7 @@ pub struct Stage {
     serial: u64,
     troops: troops::Troops,
     effects: effects::Effects,
+    gunfire: gunfire::Gunfire,
     /// How far the session's clock has been wound on ahead of the window's.
     lead: Duration,
     now: Duration,
@@ -74,6 +78,7 @@ impl Stage {
             serial: STAGES.fetch_add(1, Ordering::Relaxed),
             troops: troops::Troops::default(),
             effects: effects::Effects::default(),
+            gunfire: gunfire::Gunfire::default(),
             cost: Duration::ZERO,
             lead: Duration::ZERO,
             now: Duration::ZERO,
@@ -87,6 +92,8 @@ impl Stage {
         let view = view_of(session);
         events.retain(|event| view.notices(event));
         self.effects.note(&events, view.tick());
+        self.troops.robots.note(&events, view.tick());
+        self.gunfire.note(&events, view);
         events
     }
 
@@ -103,6 +110,11 @@ impl Stage {
         &self.troops.banners
     }
 
+    /// How many robots were last drawn.
+    pub fn robots_drawn(&self) -> usize {
+        self.troops.robots.count
+    }
+
     /// Fills a scene with the session as it is now. `selected` squads are ringed.
     pub fn draw(
         &mut self,
@@ -115,17 +127,16 @@ impl Stage {
         let (view, camera) = (view_of(session), self.camera);
         let before = seen_by(session.previous(), session.seat());
         let moment = Moment { view, before, blend: session.blend(), seconds };
+        scene.clear();
         scene.land = Some(Land {
             serial: self.serial,
             map: view.map().clone(),
             region: view.region(),
             camera,
         });
-        for layer in [&mut scene.lying, &mut scene.standing, &mut scene.flying] {
-            layer.clear();
-        }
         self.troops.draw(&moment, &camera, selected, scene);
         self.effects.draw(&moment, &camera, scene);
+        self.gunfire.draw(&moment, &camera, &self.troops.robots, scene);
         scene.fog = view.sights().map_or_else(Fog::default, |sights| {
             let explored = |[x, y]: [f64; 2]| view.has_explored(Vec2::metres(x as i32, y as i32));
             let mut fog = Fog::over(&camera, explored);

@@ -3,6 +3,7 @@
 //! A soldier is drawn where it is between two ticks, less a gap that closes over a few frames.
 //! The gap opens only when it jumps, as after a rollback, so corrections are eased in.
 
+use super::robots::{self, Robots};
 use super::{Moment, radians};
 use crate::client::art::{Figure, Picture, Pose, seat_colour};
 use crate::client::camera::{Camera, metres};
@@ -41,11 +42,11 @@ pub struct Banner {
 
 /// A soldier as it was last drawn.
 #[derive(Clone, Copy, Default)]
-struct Shown {
+pub(super) struct Shown {
     /// Where it truly was, in the simulation's steps, and how far from there it was drawn.
     at: [i32; 2],
     gap: egui::Vec2,
-    facing: Angle,
+    pub(super) facing: Angle,
     frame: u16,
     /// When the last shot that it was seen to loose leaves it ready again.
     reloaded: u32,
@@ -73,6 +74,7 @@ pub(super) struct Troops {
     /// The tick and the blend of the last frame.
     drawn: (u32, f32),
     pub(super) banners: Vec<Banner>,
+    pub(super) robots: Robots,
 }
 
 /// What stays the same for every soldier in a frame.
@@ -92,14 +94,21 @@ struct Brush<'a> {
 
 /// A number from 0 to 1 that differs from soldier to soldier.
 #[inline]
-fn quirk(index: u32) -> f32 {
+pub(super) fn quirk(index: u32) -> f32 {
     (index.wrapping_mul(0x9e37_79b9) >> 24) as f32 / 256.0
+}
+
+/// A place between two ticks, in the simulation's steps.
+#[inline]
+pub(super) fn between(from: Vec2, to: Vec2, blend: f32) -> [i32; 2] {
+    let axes = [(from.x, to.x), (from.y, to.y)];
+    axes.map(|(from, to)| from.to_bits() + ((to - from).to_bits() as f32 * blend) as i32)
 }
 
 impl Shown {
     /// Moves on to this frame, and gives the place to draw at, in metres.
     #[inline]
-    fn follow(
+    pub(super) fn follow(
         &mut self,
         at: [i32; 2],
         facing: Angle,
@@ -220,7 +229,7 @@ fn part(banners: &mut [Banner]) {
 }
 
 impl Troops {
-    /// Adds every soldier in sight to a scene, and hangs the banners.
+    /// Adds every soldier and robot in sight to a scene, and hangs the banners.
     pub(super) fn draw(
         &mut self,
         moment: &Moment,
@@ -257,6 +266,9 @@ impl Troops {
         if scale > DOTS {
             brush.draw_dead(scene);
         }
+        let (frame, left, beat) = (self.frame, brush.left, brush.beat);
+        let machines = robots::Brush { moment, camera, frame, ticks, left, beat };
+        self.robots.begin(&machines, scene);
 
         self.banners.clear();
         let before = std::mem::take(&mut self.middles);
@@ -266,15 +278,19 @@ impl Troops {
                 continue;
             }
             let ringed = selected.contains(&squad.id());
-            let drawn =
-                (scale > BANNERS_ONLY).then(|| self.draw_squad(&brush, squad, ringed, scene));
+            let drawn = (scale > BANNERS_ONLY).then(|| match squad.model() {
+                Some(model) => self.robots.draw_squad(&machines, (squad, model), ringed, scene),
+                None => self.draw_squad(&brush, squad, ringed, scene),
+            });
             let mut middle = drawn.unwrap_or(metres(squad.centre()));
             if let Some(was) = before.get(&squad.id()) {
                 middle = [0, 1]
                     .map(|axis| middle[axis] + (was[axis] - middle[axis]) * f64::from(brush.left));
             }
             self.middles.insert(squad.id(), middle);
-            let lift = 12.0 * (scale / DOTS).min(1.0);
+            // A banner would hide a robot, so it hangs clear of one.
+            let hull = squad.model().map_or(0.0, |model| model.figures.radius.to_num::<f32>());
+            let lift = 12.0 * (scale / DOTS).min(1.0) + hull * 1.35 * scale;
             let rect = Rect::from_center_size(
                 camera.project(middle) - vec2(0.0, lift),
                 vec2(24.0, 29.0) * (0.9 + scale / 60.0).clamp(1.0, 1.5),
@@ -305,12 +321,9 @@ impl Troops {
             if index >= self.shown.len() {
                 self.shown.resize(index + 1, Shown::default());
             }
-            let between = [(was.at.x, soldier.at.x), (was.at.y, soldier.at.y)].map(|(from, to)| {
-                from.to_bits() + ((to - from).to_bits() as f32 * moment.blend) as i32
-            });
             let shown = &mut self.shown[index];
             let at: Pos2 = camera.project(shown.follow(
-                between,
+                between(was.at, soldier.at, moment.blend),
                 soldier.facing,
                 self.frame,
                 look.reach,

@@ -8,7 +8,7 @@ use crate::rules::Rulebook;
 pub const NAME_LIMIT: usize = 32;
 
 /// The most characters in the line about it.
-const ABOUT_LIMIT: usize = 200;
+pub const ABOUT_LIMIT: usize = 200;
 
 /// The widest hull that routes are found for, in metres.
 pub const WIDTH_LIMIT: i32 = 11;

@@ -8,7 +8,7 @@ mod sheet;
 mod stock;
 
 pub use figures::{Figures, Gun, Model};
-pub use flaws::{Flaw, NAME_LIMIT, WIDTH_LIMIT};
+pub use flaws::{ABOUT_LIMIT, Flaw, NAME_LIMIT, WIDTH_LIMIT};
 pub use sheet::Entry;
 
 use super::HullType;
