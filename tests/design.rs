@@ -59,7 +59,8 @@ fn the_figures_are_those_that_the_classic_rules_give_on_paper() {
 
 #[test]
 fn an_absent_part_counts_as_zero_and_a_battery_runs_out() {
-    let text = "version = 1\nname = 'Cart'\n[hull]\ntype = 'tracked'\nmass = 90\n[battery]\nmass = 10";
+    let text =
+        "version = 1\nname = 'Cart'\n[hull]\ntype = 'tracked'\nmass = 90\n[battery]\nmass = 10";
     let figures = classic(text);
     for key in ["radar_range", "shield_capacity", "cannon_range", "cannon_shot", "cannon_reload"] {
         assert_eq!(figures[key].as_f64(), Some(0.0), "{key}");

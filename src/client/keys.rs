@@ -137,7 +137,9 @@ impl Action {
         match self {
             Self::Aim(Aim::Ram | Aim::Dock) => Some(|_| true),
             Self::Aim(Aim::Mine) => Some(|figures| figures.drill_rate > 0),
-            Self::Aim(Aim::Salvage | Aim::Lift) | Self::Unload => Some(|figures| figures.hold_capacity > 0),
+            Self::Aim(Aim::Salvage | Aim::Lift) | Self::Unload => {
+                Some(|figures| figures.hold_capacity > 0)
+            }
             _ => None,
         }
     }

@@ -113,7 +113,8 @@ impl Library {
     pub fn delete(&mut self, file: &Path) -> Result<(), FileError> {
         let removed = std::fs::remove_file(file);
         self.refresh();
-        removed.map_err(|error| FileError::new(file.display(), format!("cannot be deleted: {error}")))
+        removed
+            .map_err(|error| FileError::new(file.display(), format!("cannot be deleted: {error}")))
     }
 }
 
@@ -126,7 +127,8 @@ mod tests {
         let home = tempfile::tempdir().unwrap();
         let folder = home.path().join("designs");
         let mut library = Library::open(folder.clone());
-        let names = ["../up", "/up", "..\\up", "Up", "..", "戦車", "Ёж", "CON", "com1", "a \"b\" 'c'"];
+        let names =
+            ["../up", "/up", "..\\up", "Up", "..", "戦車", "Ёж", "CON", "com1", "a \"b\" 'c'"];
         for name in names {
             let design = Design { name: name.into(), ..Design::stock()[0].clone() };
             let file = library.save(&design, None).unwrap();
@@ -135,7 +137,10 @@ mod tests {
             assert_eq!(Design::open(&file).unwrap(), design);
         }
         assert_eq!(Library::open(folder).kept.len(), names.len());
-        assert_eq!([" up", "Warden", "Down"].map(|n| library.free_name(n)), ["up 2", "Warden 2", "Down"]);
+        assert_eq!(
+            [" up", "Warden", "Down"].map(|n| library.free_name(n)),
+            ["up 2", "Warden 2", "Down"]
+        );
     }
 
     #[test]

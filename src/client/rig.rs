@@ -145,7 +145,8 @@ impl Rig {
         let whole = masses.map(Fine::to_num::<f32>).sum::<f32>().max(0.001);
         // An overloaded design is still drawn on its hull.
         let bulk = |mass: Fine| (mass.to_num::<f32>() / whole).clamp(0.0, 0.4).sqrt() * deck.scale;
-        let bulk_of = |key| design.parts().find(|part| part.key == key).map(|p| bulk(p.total_mass()));
+        let bulk_of =
+            |key| design.parts().find(|part| part.key == key).map(|p| bulk(p.total_mass()));
         let mut rig = Self { pieces: Vec::new(), hull: 0, lamp: 0, reach: 1.15 };
         rig.fit_hull(kind, &deck);
 
@@ -167,8 +168,13 @@ impl Rig {
             rig.fit("discharger", Motion::Fixed, vec2(deck.nose - 0.05, 0.0), size);
         }
 
-        let spine = [("hold", 0.3, 1.7), ("reactor", 0.25, 1.4), ("missiles", 0.45, 1.5), ("cannon", 0.5, 1.5)]
-            .map(|(key, least, rate)| bulk_of(key).map_or(0.0, |bulk| least + bulk * rate));
+        let spine = [
+            ("hold", 0.3, 1.7),
+            ("reactor", 0.25, 1.4),
+            ("missiles", 0.45, 1.5),
+            ("cannon", 0.5, 1.5),
+        ]
+        .map(|(key, least, rate)| bulk_of(key).map_or(0.0, |bulk| least + bulk * rate));
         let [hold, reactor, launcher, turret] = line_up(spine, deck.spine);
         if let Some((at, size)) = hold {
             rig.fit("hold", Motion::Fixed, at, size);
@@ -221,7 +227,8 @@ impl Rig {
             // Legs that are across from each other by a corner keep in step.
             for (end, side) in [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)] {
                 let swing = Motion::Leg(vec2(end, side).angle(), PI * f32::from(end < 0.0));
-                self.fit("leg", swing, vec2(0.44 * end, 0.46 * side), 0.95).shape(vec2(0.4, 0.0), 1.55);
+                self.fit("leg", swing, vec2(0.44 * end, 0.46 * side), 0.95)
+                    .shape(vec2(0.4, 0.0), 1.55);
             }
         }
         self.hull = self.pieces.len();
@@ -257,7 +264,14 @@ impl Rig {
     }
 
     /// Adds its sprites to a layer, for a hull of this radius in points.
-    pub fn dress(&self, at: Pos2, radius: f32, colour: Color32, stance: &Stance, to: &mut Vec<Sprite>) {
+    pub fn dress(
+        &self,
+        at: Pos2,
+        radius: f32,
+        colour: Color32,
+        stance: &Stance,
+        to: &mut Vec<Sprite>,
+    ) {
         let (heading, beat) = (stance.heading, if stance.dark { 0.0 } else { stance.beat });
         let (ahead, light) = (Rot2::from_angle(heading), if stance.dark { 0.5 } else { 1.0 });
         for (place, piece) in self.pieces.iter().enumerate() {
@@ -269,7 +283,9 @@ impl Rig {
             let mut angle = heading;
             match piece.motion {
                 Motion::Fixed => {}
-                Motion::Tread => offset.x = (0.5 - (stance.travelled / CLEAT).rem_euclid(1.0)) * CLEAT,
+                Motion::Tread => {
+                    offset.x = (0.5 - (stance.travelled / CLEAT).rem_euclid(1.0)) * CLEAT
+                }
                 Motion::Leg(rest, lag) => {
                     angle += rest + (stance.travelled / STRIDE * TAU + lag).sin() * 0.42;
                 }
@@ -280,10 +296,14 @@ impl Rig {
                     size.x *= stance.battery.max(0.01);
                     offset.x = (size.x - piece.size.x) * 0.35;
                 }
-                Motion::Drill if stance.mining => offset = Vec2::angled(beat * 2.9) * vec2(0.06, 0.025),
+                Motion::Drill if stance.mining => {
+                    offset = Vec2::angled(beat * 2.9) * vec2(0.06, 0.025)
+                }
                 Motion::Drill => {}
                 Motion::Turret => angle = stance.cannon,
-                Motion::Barrel(n) => (angle, offset.x) = (stance.cannon, offset.x - stance.kicks[n] * 0.24),
+                Motion::Barrel(n) => {
+                    (angle, offset.x) = (stance.cannon, offset.x - stance.kicks[n] * 0.24)
+                }
                 Motion::Rocket(n) if !stance.loaded[n] => continue,
                 Motion::Launcher | Motion::Rocket(_) => angle = stance.launcher,
             }
@@ -344,7 +364,15 @@ mod tests {
 
     #[test]
     fn a_picture_shows_each_part_and_a_heavier_part_is_larger() {
-        let parts = [("reactor", "reactor"), ("battery", "battery"), ("radar", "radar"), ("shield", "generator"), ("discharger", "discharger"), ("drill", "drill"), ("hold", "hold")];
+        let parts = [
+            ("reactor", "reactor"),
+            ("battery", "battery"),
+            ("radar", "radar"),
+            ("shield", "generator"),
+            ("discharger", "discharger"),
+            ("drill", "drill"),
+            ("hold", "hold"),
+        ];
         for design in Design::stock() {
             for (key, picture) in parts {
                 let fitted = design.parts().any(|part| part.key == key);
@@ -352,7 +380,10 @@ mod tests {
             }
             let barrels = design.cannon.map_or(0, |cannon| cannon.barrels);
             let rails = design.missiles.map_or(0, |missiles| missiles.rails);
-            assert_eq!(["barrel", "rail"].map(|name| sizes(design, name).len() as u16), [barrels, rails]);
+            assert_eq!(
+                ["barrel", "rail"].map(|name| sizes(design, name).len() as u16),
+                [barrels, rails]
+            );
         }
         let warden = Design::named("warden").unwrap();
         let mut heavier = warden.clone();
@@ -367,6 +398,9 @@ mod tests {
         assert_eq!(sprites(warden, Stance { cannon: PI, ..rest })[rig.hull], plain[rig.hull]);
         assert!(rig.muzzle(0, 0.0, 0.0).x > 1.0 && rig.muzzle(0, 0.0, PI).x < -0.8);
         assert_eq!(sprites(warden, Stance { lamp: true, ..rest }).len(), plain.len() + 1);
-        assert_eq!(sprites(warden, Stance { dark: true, ..rest })[rig.hull], plain[rig.hull].lit(0.5));
+        assert_eq!(
+            sprites(warden, Stance { dark: true, ..rest })[rig.hull],
+            plain[rig.hull].lit(0.5)
+        );
     }
 }

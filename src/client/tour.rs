@@ -32,7 +32,7 @@ const STOPS: &[(&str, Visit)] = &[
     ("keys", |app| open(app, Screen::Keys(None))),
     ("designer", |app| open(app, Screen::Designer(designer(None)))),
     ("compare", |app| open(app, Screen::Designer(designer(Some("gunship"))))),
-    ("placement", |app| Ok(app.fight(Box::new(Plan { budget: 3600, ..quick_plan(1) }))?)),
+    ("placement", |app| Ok(app.fight(Box::new(quick_plan(1)))?)),
     ("battle", |app| in_battle(app, |battle| clash(battle, 12.0))),
     ("close", |app| in_battle(app, |battle| battle.stage.camera.set_scale(36.0))),
     ("overlay", |app| in_battle(app, |battle| press(battle, Action::Overlay, 7.0))),

@@ -67,7 +67,13 @@ pub fn paint_robot(painter: &Painter, design: &Design, middle: Pos2, side: f32, 
 }
 
 /// A design's row in a list: its picture, its name and a note at the end.
-pub fn design_row(ui: &mut Ui, design: &Design, colour: Color32, note: RichText, lit: bool) -> Response {
+pub fn design_row(
+    ui: &mut Ui,
+    design: &Design,
+    colour: Color32,
+    note: RichText,
+    lit: bool,
+) -> Response {
     let response = plate(ui, vec2(ui.available_width(), 35.0), IRON, lit);
     let rect = response.rect;
     if ui.is_rect_visible(rect) {

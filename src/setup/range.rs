@@ -68,7 +68,9 @@ fn cell(at: CellPos) -> Cell {
     let kind = match at {
         _ if !in_oval([120, 75], [116, 72]) || in_oval([150, 118], [17, 9]) => CellKindId::FOREST,
         _ if in_oval([112, 42], [17, 9]) || in_oval([128, 36], [14, 11]) => CellKindId::WATER,
-        CellPos { x: 110..112, y: 96..110 } | CellPos { x: 112..124, y: 96..98 } => CellKindId::STONE_WALL,
+        CellPos { x: 110..112, y: 96..110 } | CellPos { x: 112..124, y: 96..98 } => {
+            CellKindId::STONE_WALL
+        }
         CellPos { y: 73..77, .. } => CellKindId::ROAD,
         _ if in_oval([120, 75], [26, 14]) || in_oval([76, 98], [9, 7]) => CellKindId::EARTH,
         _ => CellKindId::GRASS,
@@ -101,7 +103,8 @@ impl Range {
             }
             Opponents::Targets => {
                 let (name, design) = ("Target".into(), self.design.clone());
-                let bare = Design { name, cannon: None, missiles: None, discharger: None, ..design };
+                let bare =
+                    Design { name, cannon: None, missiles: None, discharger: None, ..design };
                 (Some((bare, self.count)), Vec::new())
             }
             Opponents::Robots(design) => {
@@ -124,8 +127,10 @@ impl Range {
         let theirs = soldiers.iter().map(|squad| squad.cost(rules));
         let theirs = theirs.chain(robots.iter().map(|(design, count)| self.price(design, *count)));
         let budgets = [self.price(&self.design, self.count), theirs.sum()];
-        let starts = [0, 1].map(|n| Start { at: STARTS[n], facing: Angle::degrees(180 * n as i32) });
-        let side = |n: usize| Side::new(Team(n as u8), People::default(), starts[n], fx(40), budgets[n]);
+        let starts =
+            [0, 1].map(|n| Start { at: STARTS[n], facing: Angle::degrees(180 * n as i32) });
+        let side =
+            |n: usize| Side::new(Team(n as u8), People::default(), starts[n], fx(40), budgets[n]);
         let sector = Sector {
             name: "The test range".into(),
             region: Default::default(),
@@ -133,12 +138,15 @@ impl Range {
             starts: starts.into(),
         };
         let limit = Plan::MINUTES * Plan::MINUTE;
-        let mut world = World::new(&sector, rules.clone(), vec![side(0), side(1)], self.seed, limit);
+        let mut world =
+            World::new(&sector, rules.clone(), vec![side(0), side(1)], self.seed, limit);
 
-        let [ours, theirs] = starts.map(|start| Post { at: start.at.centre(), facing: start.facing, files: 0 });
+        let [ours, theirs] =
+            starts.map(|start| Post { at: start.at.centre(), facing: start.facing, files: 0 });
         let tried = world.enlist_robots(Seat(0), &self.design, self.count, ours)?;
         army::deploy(&mut world, Seat(1), &soldiers)?;
-        let command = |squad, command| Order::Command { squads: vec![squad], command, queue: false };
+        let command =
+            |squad, command| Order::Command { squads: vec![squad], command, queue: false };
         let mut orders = vec![(Seat(0), Order::Ready), (Seat(1), Order::Ready)];
         if let Some((design, count)) = robots {
             let squad = world.enlist_robots(Seat(1), &design, count, theirs)?;
@@ -167,11 +175,13 @@ mod tests {
     fn every_stock_design_can_be_tried_against_everything_at_about_its_cost() {
         let rules = Rulebook::standard();
         let robots = Design::stock().iter().map(|d| Opponents::Robots(Box::new(d.clone())));
-        let all = robots.chain(Opponents::soldiers(&rules)).chain([Opponents::Army, Opponents::Targets]);
+        let all =
+            robots.chain(Opponents::soldiers(&rules)).chain([Opponents::Army, Opponents::Targets]);
         for (opponents, design) in all.zip(Design::stock().iter().cycle().skip(1)) {
             for count in [1, Range::COUNT_LIMIT] {
                 let world = range(design, count, opponents.clone()).build().unwrap();
-                let cost = |seat| world.view(Seat(seat)).own().map(|squad| squad.cost()).sum::<u32>();
+                let cost =
+                    |seat| world.view(Seat(seat)).own().map(|squad| squad.cost()).sum::<u32>();
                 let fair = count == 1 || cost(0).abs_diff(cost(1)) < cost(0) / 2;
                 assert!(cost(1) > 0 && fair, "{} against {opponents:?}", design.name);
             }

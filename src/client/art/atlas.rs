@@ -1,7 +1,7 @@
 //! Every SVG file, and every pose of every soldier, rasterised into one square of pictures.
 
 use super::poses::{Pose, ROLES, role_name};
-use crate::rules::{HullType, Role};
+use crate::rules::{Design, HullType, Role};
 use egui::{Rect, Vec2, pos2};
 use include_dir::{Dir, File, include_dir};
 use rayon::prelude::*;
@@ -48,12 +48,30 @@ impl Picture {
 
     /// The emblem of a role.
     pub fn emblem(role: Role) -> Self {
-        Self::named(role_name(role))
+        if role == Role::Robot {
+            Self::hull_emblem(HullType::Tracked)
+        } else {
+            Self::named(role_name(role))
+        }
     }
 
     /// The emblem of a hull type.
     pub fn hull_emblem(hull: HullType) -> Self {
         Self::named(&format!("{}-robot", hull.name()))
+    }
+
+    /// The emblem of a design: that of its hull, unless a part says more about it.
+    pub fn design_emblem(design: &Design) -> Self {
+        match design {
+            _ if design.hull.kind.flies() || design.cannon.is_some() => {
+                Self::hull_emblem(design.hull.kind)
+            }
+            Design { missiles: Some(_), .. } => Self::named("missile-robot"),
+            Design { discharger: Some(_), .. } => Self::named("dock"),
+            Design { drill: Some(_), .. } => Self::named("mine"),
+            Design { hold: Some(_), .. } => Self::named("lift"),
+            _ => Self::hull_emblem(design.hull.kind),
+        }
     }
 
     /// A soldier in a pose.

@@ -2,7 +2,7 @@
 
 use crate::client::theme::{ALARM, GOLD, GREEN, TEXT};
 use crate::math::Vec2;
-use crate::sim::{Event, SquadId, View};
+use crate::sim::{Event, SquadId, SquadView, View};
 use egui::Color32;
 
 /// Seconds that an alert stays up.
@@ -30,28 +30,49 @@ pub struct Alerts {
     pub latest: Option<Vec2>,
 }
 
+/// What a squad is called in the middle of a sentence. A design keeps its capitals.
+pub fn in_a_sentence(squad: SquadView) -> String {
+    if squad.model().is_some() { squad.title().into() } else { squad.title().to_lowercase() }
+}
+
 impl Alerts {
     /// Takes in an event, if it is news to the player.
     pub fn note(&mut self, event: Event, view: View, time: f64) {
-        let title = |id: SquadId| view.squad(id).map_or("Soldiers", |s| s.title());
+        // A name, and the form of "to be" that goes with it.
+        let called = |id: SquadId| match view.squad(id) {
+            Some(s) if s.model().is_some() && s.mustered() > 1 => {
+                (format!("{} squad", s.title()), "is")
+            }
+            Some(s) if s.model().is_some() => (s.title().into(), "is"),
+            squad => (squad.map_or("Soldiers", |s| s.title()).to_owned(), "are"),
+        };
         let team = |seat: crate::sim::Seat| view.sides()[usize::from(seat.0)].team;
         let Some(seat) = view.seat() else { return };
         let (text, colour, at) = match event {
             Event::Refused { why, .. } => (why.to_string(), GOLD, None),
             Event::Began => ("The battle has begun".into(), TEXT, None),
             Event::Unreachable(id) => {
-                let text =
-                    format!("{} can find no way there, and will go as near as they can", title(id));
+                let text = format!(
+                    "{} can find no way there, and will go as near as possible",
+                    called(id).0
+                );
                 (text, GOLD, view.squad(id).map(|squad| squad.centre()))
             }
             Event::UnderAttack { squad, at } => {
-                (format!("{} are under attack", title(squad)), ALARM, Some(at))
+                let (name, is) = called(squad);
+                (format!("{name} {is} under attack"), ALARM, Some(at))
             }
+            Event::PowerLost { squad, at } => (
+                format!("{} has run out of power: dock a reactor to it", called(squad).0),
+                GOLD,
+                Some(at),
+            ),
             Event::SquadLost { squad, at } if squad.seat == seat => {
-                (format!("{} lost", title(squad)), ALARM, Some(at))
+                (format!("{} lost", called(squad).0), ALARM, Some(at))
             }
             Event::SquadLost { squad, at } if team(squad.seat) != team(seat) => {
-                (format!("Enemy {} destroyed", title(squad).to_lowercase()), GREEN, Some(at))
+                let name = view.squad(squad).map_or("soldiers".into(), in_a_sentence);
+                (format!("Enemy {name} destroyed"), GREEN, Some(at))
             }
             Event::CellBroken(cell) => ("A wall is breached".into(), TEXT, Some(cell.centre())),
             _ => return,

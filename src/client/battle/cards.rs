@@ -3,14 +3,16 @@
 use super::marks::health;
 use super::selection::Selection;
 use crate::client::art::{Picture, seat_colour};
+use crate::client::designer;
 use crate::client::keys::{Action, Bindings};
+use crate::client::stage::share;
 use crate::client::theme;
-use crate::client::theme::{ALARM, FAINT, GOLD, IRON, TEXT};
-use crate::client::widgets::{floating, gauge, paint, plate};
-use crate::math::Vec2;
+use crate::client::theme::{ALARM, FAINT, GOLD, GREEN, IRON, SHIELD, TEXT};
+use crate::client::widgets::{floating, gauge, paint, paint_robot, plate};
+use crate::math::{Fine, Vec2};
 use crate::rules::KindId;
-use crate::sim::{self, SquadView, Task, View};
-use egui::{Align2, Context, FontId, Rect, Ui, vec2};
+use crate::sim::{self, RobotView, SquadView, Status, Task, View};
+use egui::{Align2, Color32, Context, FontId, Ui, vec2};
 use std::collections::BTreeMap;
 
 const HEIGHT: f32 = 62.0;
@@ -20,23 +22,80 @@ const GAP: f32 = 3.0;
 /// The width that the minimap and the commands leave to the cards is the window's less this.
 const BESIDE: f32 = 530.0;
 
+fn living(squad: SquadView) -> impl Iterator<Item = RobotView> {
+    squad.robots().filter(|robot| robot.status != Status::Lost)
+}
+
+/// Something that a squad's robots hold between them.
+pub struct Store {
+    name: &'static str,
+    unit: &'static str,
+    colour: Color32,
+    amount: Fine,
+    capacity: Fine,
+}
+
+impl std::fmt::Display for Store {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { name, amount, capacity, unit, .. } = self;
+        write!(f, "{name} {amount:.0} of {capacity:.0} {unit}")
+    }
+}
+
+/// The shield, the battery and the cargo of a squad's living robots, as far as they have them.
+pub fn stores(squad: SquadView) -> Vec<Store> {
+    let Some(figures) = squad.model().map(|model| &model.figures) else { return Vec::new() };
+    let store = |name, unit, colour, each: Fine, of: fn(RobotView) -> Fine| Store {
+        name,
+        unit,
+        colour,
+        amount: living(squad).map(of).fold(Fine::ZERO, Fine::saturating_add),
+        capacity: each.saturating_mul_int(squad.alive().into()),
+    };
+    let all = [
+        store("Shield", "MJ", SHIELD, figures.shield_capacity, |robot| robot.shield),
+        store("Battery", "MJ", GREEN, figures.battery_capacity, |robot| robot.battery),
+        store("Cargo", "t", GOLD, figures.hold_capacity, |robot| robot.cargo.mass()),
+    ];
+    all.into_iter().filter(|store| store.capacity > 0).collect()
+}
+
 /// What a squad is doing, in words and as an icon.
 fn doing(squad: SquadView) -> (&'static str, Option<&'static str>) {
+    let all =
+        |are: fn(Status) -> bool| squad.model().is_some() && living(squad).all(|r| are(r.status));
     match squad.tasks().next() {
+        _ if all(|status| status == Status::Dark) => ("Out of power", Some("dock")),
+        _ if all(|status| matches!(status, Status::Carried(_))) => ("Being carried", Some("lift")),
         _ if squad.is_engaged() => ("Fighting", Some("attack-move")),
         None | Some(Task::Idle) => ("Standing by", None),
         Some(Task::Hold) => ("Holding", Some("hold")),
         Some(Task::Move(_)) => ("Marching", Some("play")),
         Some(Task::AttackMove(_) | Task::Attack(_)) => ("Attacking", Some("faster")),
         Some(Task::Patrol { .. }) => ("Patrolling", Some("patrol")),
-        Some(Task::Breach(_)) => ("Breaking a wall", Some("breach")),
+        Some(Task::Breach(_)) => ("Breaking through", Some("breach")),
         Some(Task::Guard(_)) => ("Guarding", Some("guard")),
         Some(Task::AttackArea(_)) => ("Attacking an area", Some("attack-area")),
-        Some(_) => ("Working", None),
+        Some(Task::Ram(_)) => ("Ramming", Some("ram-robot")),
+        Some(Task::Mine(_)) => ("Mining", Some("mine")),
+        Some(Task::Salvage(_)) => ("Salvaging", Some("salvage")),
+        Some(Task::Lift(_)) => ("Lifting", Some("lift")),
+        Some(Task::Dock(_)) => ("Docking", Some("dock")),
+        Some(Task::Unload) => ("Unloading", Some("unload")),
     }
 }
 
 fn describe(ui: &mut Ui, view: View, squad: SquadView) {
+    if let Some(model) = squad.model() {
+        designer::tooltip(ui, &model.design, view.rules());
+        ui.add_space(6.0);
+        ui.spacing_mut().item_spacing.y = 3.0;
+        stores(squad)
+            .iter()
+            .for_each(|store| _ = ui.colored_label(store.colour, store.to_string()));
+        ui.label(format!("{} of {}. {}", squad.alive(), squad.mustered(), doing(squad).0));
+        return;
+    }
     let mut living = BTreeMap::<KindId, u16>::new();
     for soldier in squad.soldiers() {
         *living.entry(soldier.kind).or_default() += u16::from(soldier.action != sim::Action::Dead);
@@ -62,22 +121,31 @@ fn card(
     if !ui.is_rect_visible(rect) {
         return response;
     }
-    paint(
-        painter,
-        Picture::emblem(squad.role()),
-        rect.center() - vec2(0.0, 5.0),
-        width * 0.64,
-        TEXT,
-    );
-    let count = rect.center_bottom() - vec2(0.0, 4.0);
+    let (middle, mut bars) = (rect.center() - vec2(0.0, 5.0), Vec::new());
+    if let Some(model) = squad.model() {
+        paint_robot(
+            painter,
+            &model.design,
+            middle - vec2(0.0, 2.0),
+            width * 0.86,
+            seat_colour(squad.id().seat),
+        );
+        bars.extend(stores(squad).iter().map(|s| (share(s.amount, s.capacity), s.colour)));
+        if living(squad).any(|robot| robot.lamp) {
+            paint(painter, Picture::named("lamp"), rect.left_center(), 16.0, Color32::WHITE);
+        }
+    } else {
+        paint(painter, Picture::emblem(squad.role()), middle, width * 0.64, TEXT);
+        bars.push(health(squad));
+    }
+    let thickness = if bars.len() > 1 { 3.0 } else { 4.0 };
+    let top = rect.max.y - bars.len() as f32 * thickness;
+    for (row, (share, colour)) in (0u8..).zip(bars) {
+        let top = top + f32::from(row) * thickness;
+        gauge(painter, rect.with_min_y(top).with_max_y(top + thickness), share, colour);
+    }
+    let count = egui::pos2(rect.center().x, top);
     painter.text(count, Align2::CENTER_BOTTOM, squad.alive(), FontId::monospace(11.5), TEXT);
-    let (share, colour) = health(squad);
-    gauge(
-        painter,
-        Rect::from_min_max(rect.left_bottom() - vec2(0.0, 4.0), rect.max),
-        share,
-        colour,
-    );
     if let (_, Some(icon)) = doing(squad) {
         let tint = if squad.is_engaged() { ALARM } else { FAINT };
         paint(painter, Picture::named(icon), rect.right_top() + vec2(-4.0, 4.0), 12.0, tint);
@@ -98,7 +166,7 @@ fn card(
 /// Shows the cards. Gives the place of a squad whose card was double-clicked.
 pub fn show(ctx: &Context, view: View, selection: &mut Selection, keys: &Bindings) -> Option<Vec2> {
     let mut squads: Vec<SquadView> = view.own().collect();
-    squads.sort_by_key(|squad| (squad.kind(), squad.id()));
+    squads.sort_by_key(|squad| (squad.kind(), squad.title(), squad.id()));
     let free = ctx.content_rect().width() - BESIDE;
     let width = (free / squads.len() as f32 - GAP).floor().clamp(WIDTHS.1, WIDTHS.0);
     let room = ((free / (width + GAP)) as usize).max(1);

@@ -143,7 +143,9 @@ impl Battle {
                         let exit = forward(again, "To the designer", keys).then_some(Exit::Menu);
                         if button(leave, "Start over") { origin.again() } else { exit }
                     }
-                    Game::Solo(_, origin @ Origin::Plan(_)) if forward(again, "Play again", keys) => {
+                    Game::Solo(_, origin @ Origin::Plan(_))
+                        if forward(again, "Play again", keys) =>
+                    {
                         origin.again()
                     }
                     _ => button(leave, "Menu").then_some(Exit::Menu),

@@ -18,7 +18,8 @@ fn serves(server: &SquadView, served: &SquadView) -> bool {
     has(served, |robot, theirs| {
         let drained = robot.battery * 10 < theirs.battery_capacity * 9;
         let laden = robot.cargo.ore + robot.cargo.scrap > 0;
-        (drained && ours.endurance().is_none()) || (laden && ours.hold_capacity > theirs.hold_capacity)
+        (drained && ours.endurance().is_none())
+            || (laden && ours.hold_capacity > theirs.hold_capacity)
     })
 }
 
@@ -56,7 +57,8 @@ pub fn obvious(field: Field, selected: &[SquadView], target: Target) -> Option<C
         }
         None => {
             let rich = field.view.map().cell(CellPos::of(at))?.ore > PLAIN_ORE;
-            (rich && all(&|_, figures| figures.drill_rate > 0)).then_some(Command::Mine(CellPos::of(at)))
+            (rich && all(&|_, figures| figures.drill_rate > 0))
+                .then_some(Command::Mine(CellPos::of(at)))
         }
     }
 }

@@ -10,13 +10,33 @@ use crate::client::widgets::{action_button, button, dock, floating, gauge, strip
 use crate::driver::Session;
 use crate::math::Vec2;
 use crate::rules::{NORMAL_SPEED, SEAT_LIMIT};
-use crate::sim::{Phase, Seat, Side, Task, View};
+use crate::sim::{Phase, Seat, Side, SquadId, SquadView, Task, View};
 use egui::{Align2, Context, FontId, RichText, Sense, Ui, vec2};
+use std::collections::BTreeMap;
 
 /// Ticks of fighting as minutes and seconds at normal speed.
 pub fn clock(ticks: u32) -> String {
     let seconds = ticks / NORMAL_SPEED;
     format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+/// Two short lines on what is selected.
+fn summary(selected: &[SquadView], keys: &Bindings) -> String {
+    let count = |robots: bool, noun: &str| {
+        let squads = selected.iter().filter(|squad| squad.model().is_some() == robots);
+        let count: u32 = squads.map(|squad| u32::from(squad.alive())).sum();
+        (count > 0).then(|| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }))
+    };
+    match selected {
+        [] => format!("Nothing selected\n{} selects all", keys.label(Action::SelectAll)),
+        [squad] => format!("{}\n{} of {}", squad.title(), squad.alive(), squad.mustered()),
+        _ => {
+            let squads = Some(format!("{} squads", selected.len()));
+            let lines = [squads, count(false, "soldier"), count(true, "robot")];
+            let lines: Vec<_> = lines.into_iter().flatten().collect();
+            lines[lines.len().saturating_sub(2)..].join("\n")
+        }
+    }
 }
 
 /// The buttons for orders, formations and aggression.
@@ -29,7 +49,7 @@ pub fn commands(
 ) {
     let selected: Vec<_> = pointer.selection.squads(view).collect();
     let is_lit = |action| {
-        let holds = |squad: &crate::sim::SquadView| match action {
+        let holds = |squad: &SquadView| match action {
             Action::Aim(aim) => pointer.aim == Some(aim),
             Action::Hold => squad.tasks().next() == Some(Task::Hold),
             Action::Form(formation) => squad.formation() == formation,
@@ -38,13 +58,17 @@ pub fn commands(
         };
         !selected.is_empty() && selected.iter().all(holds)
     };
+    let designs = || selected.iter().filter_map(|squad| Some(&squad.model()?.figures));
     let mut row = |ui: &mut Ui, enabled: bool, belongs: fn(Action) -> bool| {
         let buttons = ui.horizontal(|ui| {
             ui.add_enabled_ui(enabled && !selected.is_empty(), |ui| {
                 for listing in ACTIONS.iter().filter(|listing| belongs(listing.action)) {
-                    let icon = listing.name().replace("-aggression", "");
-                    if action_button(ui, listing.action, &icon, keys, is_lit(listing.action)) {
-                        actions.push(listing.action);
+                    let (action, icon) = (listing.action, listing.icon());
+                    let suited = action.suits().is_none_or(|suits| designs().any(suits));
+                    let button =
+                        |ui: &mut Ui| action_button(ui, action, &icon, keys, is_lit(action));
+                    if ui.add_enabled_ui(suited, button).inner {
+                        actions.push(action);
                     }
                 }
             });
@@ -54,17 +78,19 @@ pub fn commands(
     dock(ctx, "commands", Align2::RIGHT_BOTTOM, |ui| {
         ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
         let fighting = matches!(view.phase(), Phase::Fighting { .. });
-        row(ui, fighting, |action| matches!(action, Action::Aim(_) | Action::Hold | Action::Stop));
+        if designs().next().is_some() {
+            row(ui, fighting, |action| action.suits().is_some());
+        }
+        row(ui, fighting, |action| {
+            matches!(action, Action::Aim(_) | Action::Hold | Action::Stop)
+                && action.suits().is_none()
+        });
         row(ui, true, |action| matches!(action, Action::Form(_)));
         let last = row(ui, true, |action| matches!(action, Action::Temper(_)));
-        let soldiers: u32 = selected.iter().map(|squad| u32::from(squad.alive())).sum();
-        let summary = match selected[..] {
-            [] => format!("Nothing selected\n{} selects all", keys.label(Action::SelectAll)),
-            [squad] => format!("{}\n{soldiers} of {}", squad.title(), squad.mustered()),
-            _ => format!("{} squads\n{soldiers} soldiers", selected.len()),
-        };
+        let summary = summary(&selected, keys);
         let at = last.right_center() + vec2(10.0, 0.0);
-        ui.painter().text(at, Align2::LEFT_CENTER, summary, FontId::proportional(13.5), FAINT);
+        let painter = ui.painter().with_clip_rect(ui.min_rect());
+        painter.text(at, Align2::LEFT_CENTER, summary, FontId::proportional(13.5), FAINT);
     });
 }
 
@@ -153,6 +179,8 @@ pub struct Strengths {
     counted: Option<u32>,
     /// For each seat, in tonnes: what is left, and what there was.
     worth: Vec<(u32, u32)>,
+    /// What each squad of robots had lost when it was last seen, in tonnes.
+    wrecked: BTreeMap<SquadId, u32>,
 }
 
 impl Strengths {
@@ -168,9 +196,17 @@ impl Strengths {
             }
         };
         self.worth = view.sides().iter().zip(0..).map(whole).map(|whole| (whole, whole)).collect();
-        for (seat, soldier) in view.dead() {
+        for squad in view.squads_and_fallen() {
+            if let Some(model) = squad.model() {
+                let lost = u32::from(squad.mustered() - squad.alive());
+                self.wrecked.insert(squad.id(), lost * model.figures.price());
+            }
+        }
+        let price = |kind| u32::from(view.rules().soldiers[kind].cost);
+        let fallen = view.dead().map(|(seat, soldier)| (seat, price(soldier.kind)));
+        for (seat, lost) in fallen.chain(self.wrecked.iter().map(|(id, &lost)| (id.seat, lost))) {
             let (left, _) = &mut self.worth[usize::from(seat.0)];
-            *left = left.saturating_sub(view.rules().soldiers[soldier.kind].cost.into());
+            *left = left.saturating_sub(lost);
         }
     }
 

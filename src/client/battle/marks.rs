@@ -1,16 +1,17 @@
 //! What is drawn on the battlefield for the player: banners, orders, previews and the zone.
 
+use super::alerts::in_a_sentence;
+use super::cards::stores;
 use super::controls::is_on_field;
 use super::pointer::{Field, Pointer, Target};
 use crate::client::art::{Picture, seat_colour, seat_name};
 use crate::client::gfx::{ATLAS, Scene, Sprite};
-use crate::client::keys::Aim;
 use crate::client::stage::{Banner, radians};
 use crate::client::theme::{ALARM, GOLD, GREEN, INK, TEXT};
 use crate::client::widgets::{paint, strip};
 use crate::math::Vec2;
 use crate::sim::{Command, Goal, Order, Phase, Posting, SquadId, SquadView, Task, View};
-use egui::{Color32, Context, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, vec2};
+use egui::{Color32, Context, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, vec2};
 
 /// Seconds for which an order's acknowledgement shows.
 const ECHO: f64 = 0.7;
@@ -53,7 +54,12 @@ fn sketch(
         Command::Attack(id) => (centre(id)?, ALARM, Some("attack-move")),
         Command::Guard(id) => (centre(id)?, ESCORT, Some("guard")),
         Command::Breach(cell) => ((cell.centre(), Vec::new()), ALARM, Some("breach")),
-        _ => return None,
+        Command::Ram(id) => (centre(id)?, ALARM, Some("ram-robot")),
+        Command::Mine(cell) => ((cell.centre(), Vec::new()), GOLD, Some("mine")),
+        Command::Salvage(cell) => ((cell.centre(), Vec::new()), GOLD, Some("salvage")),
+        Command::Lift(id) => (centre(id)?, ESCORT, Some("lift")),
+        Command::Dock(id) => (centre(id)?, ESCORT, Some("dock")),
+        Command::Hold | Command::Stop | Command::Unload => return None,
     };
     Some((at, postings, colour, icon))
 }
@@ -117,7 +123,7 @@ impl Marks {
                 let strays = postings.iter().any(|posting| !may_stand(view, posting.post.at));
                 draw_slots(field, &postings, if strays { ALARM } else { colour }, 0.95, scene);
             }
-            if let Some(icon) = icon.or((pointer.aim == Some(Aim::Guard)).then_some("guard")) {
+            if let Some(icon) = icon {
                 painter.circle_filled(at + vec2(22.0, -14.0), 13.0, INK.gamma_multiply(0.8));
                 paint(&painter, Picture::named(icon), at + vec2(22.0, -14.0), 20.0, colour);
             }
@@ -126,14 +132,10 @@ impl Marks {
             ctx.set_cursor_icon(egui::CursorIcon::Crosshair);
         }
         if let Some(squad) = hovered.filter(|_| held.is_none()) {
-            let title = squad.title();
-            let text = format!(
-                "{} {}, {} of {}",
-                seat_name(squad.id().seat),
-                title.to_lowercase(),
-                squad.alive(),
-                squad.mustered()
-            );
+            let (side, title) = (seat_name(squad.id().seat), in_a_sentence(squad));
+            let count = format!("{side} {title}, {} of {}", squad.alive(), squad.mustered());
+            let stores = stores(squad).into_iter().map(|store| store.to_string());
+            let text = [count].into_iter().chain(stores).collect::<Vec<_>>().join("\n");
             let label =
                 egui::Area::new(egui::Id::unique("hovered squad")).fixed_pos(at + vec2(16.0, 18.0));
             label.interactable(false).fade_in(false).show(ctx, |ui| strip(ui, &text, TEXT));
@@ -170,10 +172,13 @@ fn draw_slots(
     opacity: f32,
     scene: &mut Scene,
 ) {
-    let (slot, side) = (Picture::named("slot"), field.camera.scale().max(6.0) * 1.2);
+    let slot = Picture::named("slot");
     // Paler than the order's colour, or a green one would vanish on grass.
     let colour = colour.lerp_to_gamma(Color32::WHITE, 0.45);
     for posting in postings {
+        let model = field.view.squad(posting.squad).and_then(|squad| squad.model());
+        let metres = model.map_or(1.2, |model| model.figures.radius.to_num::<f32>() * 1.5);
+        let side = field.camera.scale().max(6.0) * metres;
         let arrow = |&at: &Vec2| Sprite::new(slot, field.camera.to_screen(at), side, colour);
         let facing = radians(posting.post.facing);
         scene.flying.extend(posting.slots.iter().map(|at| arrow(at).turned(facing).faded(opacity)));
@@ -187,20 +192,46 @@ fn place_of(field: Field, id: SquadId) -> Option<Pos2> {
     drawn.map(|banner| field.camera.project(banner.middle)).or_else(stated)
 }
 
+/// Rings a squad with how far it shoots, and robots also with how far their radar reaches.
+fn draw_ranges(painter: &Painter, field: Field, squad: SquadView, middle: Pos2) {
+    let ring = |name: &str, [metres, hull]: [f32; 2], colour: Color32, bearing: f32| {
+        let radius = (metres + hull) * field.camera.scale();
+        let rim = |degrees: f32| middle + egui::Vec2::angled(degrees.to_radians()) * radius;
+        if metres > 0.0 {
+            let points = (0..120u8).map(|n| rim(f32::from(n) * 3.0)).collect();
+            painter.add(Shape::closed_line(points, (1.5, colour.gamma_multiply(0.5))));
+        }
+        if metres > 0.0 && radius > 60.0 && !name.is_empty() {
+            let text = painter.layout_no_wrap(
+                format!("{name} {metres:.0} m"),
+                FontId::proportional(12.0),
+                colour,
+            );
+            let rect = Rect::from_center_size(rim(bearing), text.size());
+            painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 4, INK.gamma_multiply(0.7));
+            painter.galley(rect.min, text, colour);
+        }
+    };
+    let Some(figures) = squad.model().map(|model| &model.figures) else {
+        return ring("", [squad.range().to_num(), 0.0], GOLD, 0.0);
+    };
+    let hull = figures.radius.to_num();
+    ring("radar", [figures.radar_range.to_num(), 0.0], TEXT, -12.0);
+    ring("missiles", [figures.missiles.range.to_num(), 0.0], ALARM, 6.0);
+    ring("cannon", [figures.cannon.range.to_num(), hull], GOLD, -30.0);
+}
+
 /// Draws what a squad is doing and has queued, and if `closely`, how far it shoots.
 fn draw_tasks(painter: &Painter, field: Field, squad: SquadView, closely: bool) {
     let (camera, Some(mut from)) = (field.camera, place_of(field, squad.id())) else { return };
-    if closely && squad.range() > 0 {
-        let radius = squad.range().to_num::<f32>() * camera.scale();
-        let rim =
-            (0..120u8).map(|n| from + egui::Vec2::angled(f32::from(n).to_radians() * 3.0) * radius);
-        painter.add(Shape::closed_line(rim.collect(), (1.5, GOLD.gamma_multiply(0.45))));
+    if closely {
+        draw_ranges(painter, field, squad, from);
     }
     for (n, task) in squad.tasks().enumerate() {
         let post =
             |post: crate::sim::Post| (Some(camera.to_screen(post.at)), Some(radians(post.facing)));
         let ((to, facing), colour) = match task {
-            Task::Idle | Task::Hold => continue,
+            Task::Idle | Task::Hold | Task::Unload => continue,
             Task::Move(to) => (post(to), GREEN),
             Task::AttackMove(to) | Task::AttackArea(to) => (post(to), ALARM),
             Task::Patrol { to, back } => {
@@ -208,10 +239,14 @@ fn draw_tasks(painter: &Painter, field: Field, squad: SquadView, closely: bool) 
                 painter.line_segment(beat, (1.0, ESCORT.gamma_multiply(0.5)));
                 (post(to), ESCORT)
             }
-            Task::Attack(foe) => ((place_of(field, foe), None), ALARM),
-            Task::Guard(ward) => ((place_of(field, ward), None), ESCORT),
+            Task::Attack(foe) | Task::Ram(foe) => ((place_of(field, foe), None), ALARM),
+            Task::Guard(ward) | Task::Lift(ward) | Task::Dock(ward) => {
+                ((place_of(field, ward), None), ESCORT)
+            }
+            Task::Mine(cell) | Task::Salvage(cell) => {
+                ((Some(camera.to_screen(cell.centre())), None), GOLD)
+            }
             Task::Breach(cell) => ((Some(camera.to_screen(cell.centre())), None), ALARM),
-            _ => continue,
         };
         let Some(to) = to else { continue };
         let mut way = vec![from];
@@ -254,11 +289,13 @@ fn draw_banner(painter: &Painter, view: View, banner: &Banner, selected: bool, h
         (false, false) => (33.0, INK),
     };
     let size = banner.rect.width() / 24.0;
+    let design = squad.model().map(|model| Picture::design_emblem(&model.design));
+    let emblem = design.unwrap_or_else(|| Picture::emblem(squad.role()));
     let layers = [
         (cloth, vec2(1.0, 1.5), rim + 3.0, Color32::from_black_alpha(130)),
         (cloth, vec2(0.0, 0.0), rim, outline),
         (cloth, vec2(0.0, 0.0), 28.0, colour),
-        (Picture::emblem(squad.role()), vec2(0.0, 1.0), 17.0, legible_on(colour)),
+        (emblem, vec2(0.0, 1.0), 17.0, legible_on(colour)),
     ];
     for (picture, offset, side, tint) in layers {
         paint(painter, picture, middle + offset * size, side * size, tint);

@@ -4,12 +4,12 @@ use super::marks::field_painter;
 use super::pointer::Field;
 use super::selection::Selection;
 use crate::client::gfx::Scene;
+use crate::client::stage::Stage;
 use crate::client::theme::{self, ALARM, FAINT, GOLD, GREEN, INK, TEXT};
 use crate::client::widgets::floating;
 use crate::math::Fx;
 use crate::sim::{Choice, Term, Valued, View};
 use egui::{Align2, Color32, Context, FontId, RichText, Ui};
-use std::time::Duration;
 
 const ROUTE: Color32 = Color32::from_rgb(110, 235, 255);
 /// How many of the best targets, and of the best places, the table lists.
@@ -51,8 +51,8 @@ fn table(ui: &mut Ui, view: View, choices: &[(usize, &Valued)]) {
     row("Total".into(), &|_, valued| signed(valued.total).color(GOLD));
 }
 
-/// Shows the overlay, over a scene that took so much processor time to fill.
-pub fn show(ctx: &Context, field: Field, selection: &Selection, scene: &Scene, cost: Duration) {
+/// Shows the overlay, over a scene that a stage has filled.
+pub fn show(ctx: &Context, field: Field, selection: &Selection, scene: &Scene, stage: &Stage) {
     let (painter, view, camera) = (field_painter(ctx), field.view, field.camera);
     // In a great host, everyone's routes at once would hide the field.
     let few = field.banners.len() <= CROWD;
@@ -88,15 +88,16 @@ pub fn show(ctx: &Context, field: Field, selection: &Selection, scene: &Scene, c
             camera.scale()
         ));
         ui.monospace(format!(
-            "{} soldiers drawn in {:.2} ms",
+            "{} soldiers and {} robots drawn in {:.2} ms",
             scene.standing.len(),
-            cost.as_secs_f32() * 1000.0
+            stage.robots_drawn(),
+            stage.cost.as_secs_f32() * 1000.0
         ));
         let Some(squad) = squad.filter(|_| !choices.is_empty()) else {
             ui.colored_label(FAINT, "Select a squad with enemies near it, to see what it values");
             return;
         };
-        ui.label(format!("What these {} value, best first", squad.title().to_lowercase()));
+        ui.label(format!("{}: what they value, best first", squad.title()));
         for targets in [true, false] {
             let ranked = (1..)
                 .zip(&choices)

@@ -153,13 +153,17 @@ impl Picker {
                 "Half of each new squad on foot, such as spearmen who strike over the \
                  swordsmen's shoulders",
             );
-            let title = |kind: Option<KindId>| kind.map_or("The same", |kind| &rules.soldiers[kind].title);
-            egui::ComboBox::from_id_salt("backing").width(160.0).selected_text(title(self.backing)).show_ui(ui, |ui| {
-                let kinds = fielded().filter(|(_, kind)| mixes(kind)).map(|(id, _)| Some(id));
-                for kind in [None].into_iter().chain(kinds) {
-                    ui.selectable_value(&mut self.backing, kind, title(kind));
-                }
-            });
+            let title =
+                |kind: Option<KindId>| kind.map_or("The same", |kind| &rules.soldiers[kind].title);
+            egui::ComboBox::from_id_salt("backing")
+                .width(160.0)
+                .selected_text(title(self.backing))
+                .show_ui(ui, |ui| {
+                    let kinds = fielded().filter(|(_, kind)| mixes(kind)).map(|(id, _)| Some(id));
+                    for kind in [None].into_iter().chain(kinds) {
+                        ui.selectable_value(&mut self.backing, kind, title(kind));
+                    }
+                });
         });
         order
     }

@@ -47,10 +47,9 @@ impl<'a> Field<'a> {
             let gaps = self.members(squad).map(|(at, radius)| at.distance(point) - radius);
             Some((gaps.min().filter(|&gap| gap < slack)?, squad))
         };
-        let near = self
-            .view
-            .squads()
-            .filter(|squad| squad.model().is_some() || squad.centre().within(point, squad.extent() + slack + fx(6)));
+        let near = self.view.squads().filter(|squad| {
+            squad.model().is_some() || squad.centre().within(point, squad.extent() + slack + fx(6))
+        });
         near.filter_map(gap).min_by_key(|&(gap, _)| gap).map(|(_, squad)| squad)
     }
 
@@ -166,8 +165,9 @@ impl Pointer {
         match (dragged, clicked) {
             (Some(rect), _) => self.selection.select(field.squads_in(rect).map(|s| s.id()), shift),
             (None, Some(squad)) if again(squad.id()) => {
-                let alike =
-                    field.squads_in(field.camera.screen()).filter(|s| (s.kind(), s.title()) == (squad.kind(), squad.title()));
+                let alike = field
+                    .squads_in(field.camera.screen())
+                    .filter(|s| (s.kind(), s.title()) == (squad.kind(), squad.title()));
                 self.selection.select(alike.map(|s| s.id()), shift);
             }
             (None, Some(squad)) => self.selection.click(squad.id(), shift),

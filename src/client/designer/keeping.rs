@@ -103,9 +103,11 @@ impl Designer {
     pub(super) fn ask(&mut self, ctx: &Context, keys: &Bindings) -> Option<Next> {
         let (question, name) = (self.question.clone()?, &self.draft.design.name);
         let (title, text, [yes, other]) = match &question {
-            Question::Unsaved(_) => {
-                ("Save your changes?", format!("{name} has changes that are not saved."), ["Save", "Discard"])
-            }
+            Question::Unsaved(_) => (
+                "Save your changes?",
+                format!("{name} has changes that are not saved."),
+                ["Save", "Discard"],
+            ),
             Question::Replace(file, _) => {
                 let text = format!("A different design called {name} is in {}.", file.display());
                 ("Replace it?", text, ["Keep both", "Replace"])
@@ -118,7 +120,8 @@ impl Designer {
             ui.label(text);
             ui.add_space(10.0);
             ui.columns_const(|[left, middle, right]| {
-                let (other_side, safe) = if yes.is_empty() { (right, None) } else { (middle, Some(right)) };
+                let (other_side, safe) =
+                    if yes.is_empty() { (right, None) } else { (middle, Some(right)) };
                 let agreed = safe.is_some_and(|ui| forward(ui, yes, keys));
                 [back(left, "Cancel", keys), button(other_side, other), agreed]
             })
@@ -146,7 +149,9 @@ impl Designer {
             .then(|| blank(self.library.free_name("New robot"), &self.rules));
         let mut row = |ui: &mut Ui, design: &Design| {
             let note = match design.flaws(&self.rules).is_empty() {
-                true => RichText::new(format!("{} t", design.figures(&self.rules).price())).color(GOLD),
+                true => {
+                    RichText::new(format!("{} t", design.figures(&self.rules).price())).color(GOLD)
+                }
                 false => RichText::new("flawed").color(ALARM),
             };
             let row = design_row(ui, design, self.colour, note, *design == self.draft.opened);
@@ -160,8 +165,12 @@ impl Designer {
             self.library.kept.iter().for_each(|kept| row(ui, &kept.design));
             for error in &self.library.broken {
                 let file = std::path::Path::new(&error.file).file_name().unwrap_or_default();
-                let brief = crate::codec::text::FileError { file: file.display().to_string(), ..error.clone() };
-                ui.label(RichText::new(brief.to_string()).small().color(ALARM)).on_hover_text(&error.file);
+                let brief = crate::codec::text::FileError {
+                    file: file.display().to_string(),
+                    ..error.clone()
+                };
+                ui.label(RichText::new(brief.to_string()).small().color(ALARM))
+                    .on_hover_text(&error.file);
             }
             if self.library.kept.is_empty() {
                 ui.label(RichText::new("Change any design, and save it.").small().color(FAINT));

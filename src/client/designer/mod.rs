@@ -133,12 +133,18 @@ impl Designer {
         let unsaved = self.draft.is_changed().then(|| ("Not saved".into(), GOLD));
         let status = self.status.clone().or(unsaved);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            for name in ["classic", "standard"].into_iter().filter(|_| self.rulebook.is_some()).collect::<Vec<_>>() {
-                if ui.selectable_value(&mut self.rulebook, Some(name), capitalised(name)).clicked() {
+            for name in ["classic", "standard"]
+                .into_iter()
+                .filter(|_| self.rulebook.is_some())
+                .collect::<Vec<_>>()
+            {
+                if ui.selectable_value(&mut self.rulebook, Some(name), capitalised(name)).clicked()
+                {
                     self.rules = Rulebook::named(name).expect("it is shipped");
                 }
             }
-            let rules = if self.rulebook.is_some() { "Rulebook" } else { "By this battle's rulebook" };
+            let rules =
+                if self.rulebook.is_some() { "Rulebook" } else { "By this battle's rulebook" };
             ui.colored_label(FAINT, rules);
             if let Some((text, colour)) = status {
                 let label = egui::Label::new(RichText::new(text).color(colour)).truncate();
@@ -228,18 +234,23 @@ impl Designer {
             let sound = self.library.designs().filter(|design| design.flaws(rules).is_empty());
             let robots = sound.map(|design| Opponents::Robots(Box::new(design.clone())));
             let soldiers = Opponents::soldiers(rules);
-            for choice in [Opponents::Army, Opponents::Targets].into_iter().chain(robots).chain(soldiers) {
+            for choice in
+                [Opponents::Army, Opponents::Targets].into_iter().chain(robots).chain(soldiers)
+            {
                 let title = choice.title(rules);
                 ui.selectable_value(&mut self.opponents, choice, title);
             }
         });
         chosen.response.on_hover_text("As many as cost what your robots do");
         ui.colored_label(FAINT, "against");
-        ComboBox::from_id_salt("count").width(56.0).selected_text(self.count.to_string()).show_ui(ui, |ui| {
-            for count in [1, 2, 3, 5, 8, Range::COUNT_LIMIT] {
-                ui.selectable_value(&mut self.count, count, count.to_string());
-            }
-        });
+        ComboBox::from_id_salt("count").width(56.0).selected_text(self.count.to_string()).show_ui(
+            ui,
+            |ui| {
+                for count in [1, 2, 3, 5, 8, Range::COUNT_LIMIT] {
+                    ui.selectable_value(&mut self.count, count, count.to_string());
+                }
+            },
+        );
         ui.colored_label(FAINT, "Try");
     }
 }

@@ -90,7 +90,10 @@ impl Rows<'_> {
             let switch = plate(ui, vec2(LEAD, ROW), fill, false);
             let (left, ink) = (switch.rect.left_center(), if fitted { TEXT } else { FAINT });
             let pictures = picture.split(' ').map(Picture::named);
-            paint_sprites(ui.painter(), pictures.map(|p| Sprite::new(p, left + vec2(16.0, 0.0), 22.0, colour)));
+            paint_sprites(
+                ui.painter(),
+                pictures.map(|p| Sprite::new(p, left + vec2(16.0, 0.0), 22.0, colour)),
+            );
             let font = FontId::proportional(14.5);
             ui.painter().text(left + vec2(33.0, 0.0), Align2::LEFT_CENTER, title, font, ink);
             let act = if fitted { "Click to take it off." } else { "Click to fit it." };
@@ -197,7 +200,8 @@ fn hull(ui: &mut Ui, design: &mut Design, rules: &Rulebook) {
             painter.text(foot, Align2::CENTER_BOTTOM, capitalised(kind.name()), font, TEXT);
             if response.on_hover_text(hull_hint(kind, rules)).clicked() {
                 let [least, most] = bounds(kind);
-                (design.hull.kind, design.hull.mass) = (kind, design.hull.mass.max(least).min(most));
+                (design.hull.kind, design.hull.mass) =
+                    (kind, design.hull.mass.max(least).min(most));
             }
         }
     });

@@ -28,7 +28,8 @@ fn divide(shares: &mut [(&str, &mut Fine)], divider: usize, to: i32) {
     let to = to.clamp(divider + 1, 101 - count + divider);
     for ((n, end), (_, share)) in (0..).zip(&mut ends).zip(shares) {
         let pushed = to + n - divider;
-        *end = if n < divider { pushed.min(*end) } else { pushed.max(*end * i32::from(n > divider)) };
+        *end =
+            if n < divider { pushed.min(*end) } else { pushed.max(*end * i32::from(n > divider)) };
         *end = (*end).clamp(start + 1, 101 - count + n);
         **share = figure(f64::from(*end - start) / 100.0);
         start = *end;

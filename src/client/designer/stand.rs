@@ -18,7 +18,14 @@ const FLOOR_SPEED: f32 = 0.6;
 const RIVAL: Color32 = Color32::from_rgb(176, 170, 160);
 
 /// A robot that runs on the spot, facing up the screen, and tries its weapons.
-fn show_off(painter: &Painter, design: &Design, at: Pos2, radius: f32, metres: f32, colour: Color32) {
+fn show_off(
+    painter: &Painter,
+    design: &Design,
+    at: Pos2,
+    radius: f32,
+    metres: f32,
+    colour: Color32,
+) {
     let (time, up) = ((painter.ctx().time() % 3600.0) as f32, -FRAC_PI_2);
     let since_shot = |n: usize| (time - n as f32 * 0.25).rem_euclid(2.5);
     let stance = Stance {
@@ -43,17 +50,20 @@ fn show_off(painter: &Painter, design: &Design, at: Pos2, radius: f32, metres: f
 
 /// Shows a design, and any rival beside it, to one scale on a floor of metre squares.
 pub fn picture(ui: &mut Ui, designs: &[&Design], rules: &Rulebook, colour: Color32, height: f32) {
-    let (response, painter) = ui.allocate_painter(vec2(ui.available_width(), height), Sense::hover());
+    let (response, painter) =
+        ui.allocate_painter(vec2(ui.available_width(), height), Sense::hover());
     let rect = response.rect;
     let radius = |design: &Design| design.figures(rules).radius.to_num::<f32>();
     // A heavier robot looks larger, though less so than it is: the floor and the soldier shrink.
-    let widest = designs.iter().map(|design| radius(design) * Rig::of(design).reach).fold(1.0, f32::max);
+    let widest =
+        designs.iter().map(|design| radius(design) * Rig::of(design).reach).fold(1.0, f32::max);
     let room = (rect.width() / designs.len() as f32 * 1.1).min(rect.height()) / 2.0;
     let wanted = room / (widest * 1.05 + 0.9);
     let scale = ui.ctx().animate_value_with_time(response.id, wanted, 0.25);
 
     painter.rect_filled(rect, 5, FLOOR);
-    let (line, slid) = ((1.0, TEXT.gamma_multiply(0.09)), (ui.ctx().time() * f64::from(FLOOR_SPEED)).fract());
+    let (line, slid) =
+        ((1.0, TEXT.gamma_multiply(0.09)), (ui.ctx().time() * f64::from(FLOOR_SPEED)).fract());
     let lines = (rect.size().max_elem() / scale) as i16 + 1;
     for n in (-lines..=lines).map(f32::from) {
         painter.vline(rect.center().x + n * scale, rect.y_range(), line);
@@ -96,16 +106,22 @@ fn meter(ui: &mut Ui, title: &str, [used, limit]: [Fine; 2], unit: &str, excess:
 fn advice(figures: &Figures, rules: &Rulebook) -> Vec<String> {
     let mut advice = Vec::new();
     if let Some(seconds) = figures.endurance() {
-        advice.push(format!("At full draw it goes dark after {seconds:.0} s, until a friend recharges it."));
+        advice.push(format!(
+            "At full draw it goes dark after {seconds:.0} s, until a friend recharges it."
+        ));
     }
     let (range, sight) = (figures.cannon.range, figures.sight(rules));
     if range > Fine::from(sight) + Fine::ONE {
-        advice.push(format!("It shoots {range:.0} m but sees {sight:.0} m: add radar, or bring a scout."));
+        advice.push(format!(
+            "It shoots {range:.0} m but sees {sight:.0} m: add radar, or bring a scout."
+        ));
     }
     let least = Fine::from(rules.robots.interval);
     for (gun, name) in figures.guns().into_iter().zip(["cannon", "launcher", "discharger"]) {
         if gun.shot < gun.reload.saturating_mul(least * 4 / 5) {
-            advice.push(format!("No weapon fires twice in {least} s, so the {name} wastes reload power."));
+            advice.push(format!(
+                "No weapon fires twice in {least} s, so the {name} wastes reload power."
+            ));
         }
     }
     if figures.drill_rate > 0 && figures.hold_capacity == 0 {

@@ -203,10 +203,13 @@ impl<'map> Survey<'map> {
                 // A wreck on several cells is drawn whole over them, and they show its litter.
                 let held = |[x, y]: [i32; 2]| {
                     let beside = sample.checked_add_signed((x + y * self.width as i32) as isize);
-                    beside.and_then(|n| self.cells.get(n)).is_some_and(|c| c.detail.holder.is_some())
+                    beside
+                        .and_then(|n| self.cells.get(n))
+                        .is_some_and(|c| c.detail.holder.is_some())
                 };
                 let alone = ![[1, 0], [-1, 0], [0, 1], [0, -1]].into_iter().any(held);
-                let sprite = if alone { put(wreck, 0.0, 2.4, stone) } else { put(shard, 0.7, 0.6, stone) };
+                let sprite =
+                    if alone { put(wreck, 0.0, 2.4, stone) } else { put(shard, 0.7, 0.6, stone) };
                 lying.push(sprite.turned(turn * TAU));
             }
             let near = scale > 6.0;

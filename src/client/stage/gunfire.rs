@@ -55,11 +55,17 @@ impl Kit<'_> {
     fn beam(&self, ends: [Pos2; 2], colour: Color32, age: f32, layer: &mut Vec<Sprite>) {
         let (scale, left) = (self.camera.scale().max(FAR), 1.0 - age);
         let glow = colour.lerp_to_gamma(Color32::WHITE, 0.25);
-        layer.push(Sprite::between(self.beam, ends, scale * (0.25 + 0.75 * left), glow).faded((left * 1.5).min(1.0)));
+        layer.push(
+            Sprite::between(self.beam, ends, scale * (0.25 + 0.75 * left), glow)
+                .faded((left * 1.5).min(1.0)),
+        );
         if self.camera.scale() > FAR {
             let angle = (ends[1] - ends[0]).angle();
             layer.push(Sprite::new(self.flare, ends[0], scale * 3.0 * left, glow).turned(angle));
-            layer.push(Sprite::new(self.flare, ends[1], scale * 3.6 * left.sqrt(), HOT).turned(angle + age));
+            layer.push(
+                Sprite::new(self.flare, ends[1], scale * 3.6 * left.sqrt(), HOT)
+                    .turned(angle + age),
+            );
         }
     }
 
@@ -68,11 +74,17 @@ impl Kit<'_> {
         let (scale, across) = (self.camera.scale(), (to - from).normalized().rot90());
         let from = from.lerp(to, 0.3);
         let point = |n: u32| {
-            let kink = if n.is_multiple_of(5) { 0.0 } else { quirk((seed + n).wrapping_mul(seed | 1) >> 2) - 0.5 };
+            let kink = if n.is_multiple_of(5) {
+                0.0
+            } else {
+                quirk((seed + n).wrapping_mul(seed | 1) >> 2) - 0.5
+            };
             from.lerp(to, n as f32 / 5.0) + across * kink * scale * 1.5
         };
         let left = (2.0 - 2.0 * age).min(1.0);
-        layer.extend((0..5).map(|n| Sprite::between(self.beam, [point(n), point(n + 1)], scale * 0.55, ARC).faded(left)));
+        layer.extend((0..5).map(|n| {
+            Sprite::between(self.beam, [point(n), point(n + 1)], scale * 0.55, ARC).faded(left)
+        }));
         layer.push(Sprite::new(self.flare, to, scale * 2.6, ARC).turned(seed as f32).faded(left));
     }
 
@@ -81,7 +93,8 @@ impl Kit<'_> {
         let (size, spread) = (radius * self.camera.scale(), 1.0 - (1.0 - age).powi(5));
         let clouds = if self.camera.scale() > FAR { 6 } else { 1 };
         // The golden angle scatters them with no two alike.
-        let ways = (0..clouds).map(|n| (n as f32, egui::Vec2::angled((n + seed % 16) as f32 * 2.4)));
+        let ways =
+            (0..clouds).map(|n| (n as f32, egui::Vec2::angled((n + seed % 16) as f32 * 2.4)));
         for (n, way) in ways.clone() {
             let drift = way * size * spread * n * 0.13 + vec2(0.3, -0.7) * size * age;
             let cloud = Sprite::new(self.puff, at + drift, size * (0.9 + spread * 0.9), SMOKE);
@@ -95,19 +108,30 @@ impl Kit<'_> {
         for (n, way) in ways.rev() {
             let side = size * (1.25 - n * 0.11) * (0.45 + spread * 0.75) * left.sqrt();
             let flame = Sprite::new(self.fire, at + way * size * spread * n * 0.12, side, HOT);
-            layer.push(flame.turned(n + burnt).lit(1.15 - burnt * 0.5).faded((left * 3.0).min(1.0)));
-            let shard = Sprite::new(self.shard, at - way * size * spread * (0.9 + n * 0.16), size * 0.2, HOT);
+            layer
+                .push(flame.turned(n + burnt).lit(1.15 - burnt * 0.5).faded((left * 3.0).min(1.0)));
+            let shard = Sprite::new(
+                self.shard,
+                at - way * size * spread * (0.9 + n * 0.16),
+                size * 0.2,
+                HOT,
+            );
             layer.push(shard.turned(n + burnt * 9.0).faded((left * 3.0).min(1.0)));
         }
-        layer.push(Sprite::new(self.flare, at, size * 3.6, HOT).faded((1.0 - burnt * 4.0).max(0.0)));
+        layer
+            .push(Sprite::new(self.flare, at, size * 3.6, HOT).faded((1.0 - burnt * 4.0).max(0.0)));
     }
 
     /// The sparks of one hull against another.
     fn sparks(&self, at: Pos2, seed: u32, age: f32, layer: &mut Vec<Sprite>) {
         let (scale, spread) = (self.camera.scale(), 1.0 - (1.0 - age).powi(3));
-        layer.push(Sprite::new(self.wave, at, scale * 8.0 * spread, VAPOUR).faded((1.0 - age).powi(2)));
+        layer.push(
+            Sprite::new(self.wave, at, scale * 8.0 * spread, VAPOUR).faded((1.0 - age).powi(2)),
+        );
         for n in 0..9 {
-            let way = egui::Vec2::angled((n + seed % 16) as f32 * 2.4) * scale * (2.0 + quirk(n + seed) * 3.0);
+            let way = egui::Vec2::angled((n + seed % 16) as f32 * 2.4)
+                * scale
+                * (2.0 + quirk(n + seed) * 3.0);
             let ends = [at + way * spread * (0.5 + age * 0.5), at + way * spread];
             layer.push(Sprite::between(self.beam, ends, scale * 0.4, HOT).faded(1.0 - age));
         }
@@ -120,7 +144,8 @@ impl Gunfire {
     pub(super) fn note(&mut self, events: &[Event], view: View) {
         let tick = view.tick();
         self.recent.retain(|(event, seen)| (tick.abs_diff(*seen) as f32) < life(event));
-        self.recent.extend(events.iter().filter(|event| life(event) > 0.0).map(|&event| (event, tick)));
+        self.recent
+            .extend(events.iter().filter(|event| life(event) > 0.0).map(|&event| (event, tick)));
         for (_, rocket) in view.rockets() {
             let trail = self.trails.entry(rocket.number).or_default();
             if trail.back().is_none_or(|&(_, seen)| seen < tick) {
@@ -134,7 +159,13 @@ impl Gunfire {
     }
 
     /// Adds it all to a scene whose robots are drawn.
-    pub(super) fn draw(&self, moment: &Moment, camera: &Camera, robots: &Robots, scene: &mut Scene) {
+    pub(super) fn draw(
+        &self,
+        moment: &Moment,
+        camera: &Camera,
+        robots: &Robots,
+        scene: &mut Scene,
+    ) {
         let [beam, flare, fire, wave, shard, puff] =
             ["beam", "flare", "fire", "wave", "shard", "puff"].map(Picture::named);
         let kit = Kit { camera, beam, flare, fire, wave, shard, puff };
@@ -161,8 +192,12 @@ impl Gunfire {
                 Event::Blast { at, radius } if let Some(at) = shown(at) => {
                     kit.blast(at, radius.to_num(), seen, age, layer);
                 }
-                Event::ShotDown { at } if let Some(at) = shown(at) => kit.blast(at, 1.2, seen, age, layer),
-                Event::Collision { at } if let Some(at) = shown(at) => kit.sparks(at, seen, age, layer),
+                Event::ShotDown { at } if let Some(at) = shown(at) => {
+                    kit.blast(at, 1.2, seen, age, layer)
+                }
+                Event::Collision { at } if let Some(at) = shown(at) => {
+                    kit.sparks(at, seen, age, layer)
+                }
                 _ => {}
             }
         }
@@ -188,7 +223,8 @@ impl Gunfire {
             let [from, to] = [rocket.at - rocket.step(), rocket.at].map(|at| camera.to_screen(at));
             let (at, way) = (from.lerp(to, moment.blend), (to - from).normalized());
             if screen.contains(at) {
-                let body = Sprite::new(picture, at, length, seat_colour(squad.seat)).turned(way.angle());
+                let body =
+                    Sprite::new(picture, at, length, seat_colour(squad.seat)).turned(way.angle());
                 let mut shadow = body.lit(0.0).faded(0.22);
                 shadow.at += vec2(1.2, 1.6) * scale;
                 scene.lying.push(shadow);

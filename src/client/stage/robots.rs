@@ -90,7 +90,8 @@ fn swung(from: Angle, to: Angle, blend: f32) -> f32 {
 impl Body<'_> {
     /// A place on it, in radii ahead and to the right.
     fn place(&self, ahead: f32, right: f32) -> Pos2 {
-        self.at + egui::emath::Rot2::from_angle(self.stance.heading) * vec2(ahead, right) * self.radius
+        self.at
+            + egui::emath::Rot2::from_angle(self.stance.heading) * vec2(ahead, right) * self.radius
     }
 
     /// The dust of its going and its digging.
@@ -108,8 +109,12 @@ impl Body<'_> {
         for n in (0..6u8).filter(|_| self.stance.mining).map(f32::from) {
             let age = (beat * 0.06 + n / 6.0).fract();
             let at = self.place(1.6, 0.0) + Vec2::angled(n * 2.4) * self.radius * age;
-            scene.flying.push(sprite("puff", at, self.radius * (0.5 + age), DUST).faded(0.7 - age * 0.7));
-            scene.flying.push(sprite("ore", at, self.radius * 0.3, DUST).turned(n + age * 5.0).faded(1.0 - age));
+            scene
+                .flying
+                .push(sprite("puff", at, self.radius * (0.5 + age), DUST).faded(0.7 - age * 0.7));
+            scene.flying.push(
+                sprite("ore", at, self.radius * 0.3, DUST).turned(n + age * 5.0).faded(1.0 - age),
+            );
         }
     }
 
@@ -118,9 +123,14 @@ impl Body<'_> {
         let (cargo, mut behind) = (self.robot.cargo, 1.0);
         if cargo.mass() > 0 {
             let ends = [self.place(-0.4, 0.0), self.place(-1.9, 0.0)];
-            layer.push(Sprite::between(Picture::named("beam"), ends, self.radius * 0.7, TRACTOR).faded(0.4));
+            layer.push(
+                Sprite::between(Picture::named("beam"), ends, self.radius * 0.7, TRACTOR)
+                    .faded(0.4),
+            );
         }
-        for (picture, mass) in [("ore", cargo.ore), ("hulk", cargo.scrap)].into_iter().filter(|load| load.1 > 0) {
+        for (picture, mass) in
+            [("ore", cargo.ore), ("hulk", cargo.scrap)].into_iter().filter(|load| load.1 > 0)
+        {
             let side = (0.8 + mass.to_num::<f32>().cbrt() * 0.6) * scale;
             let sway = (self.stance.beat * 0.08 + behind).sin();
             let at = self.place(-behind - side / self.radius * 0.6, sway * 0.08);
@@ -135,7 +145,9 @@ impl Body<'_> {
         let (figures, robot) = (&self.model.figures, &self.robot);
         let shield = share(robot.shield, figures.shield_capacity);
         let tone = ALARM.lerp_to_gamma(SHIELD, (shield * 4.0 - 0.6).clamp(0.0, 1.0));
-        if let Some(age) = robot.hit.map(|hit| moment.age(hit).max(0.0) / FLASH).filter(|&age| age < 1.0) {
+        if let Some(age) =
+            robot.hit.map(|hit| moment.age(hit).max(0.0) / FLASH).filter(|&age| age < 1.0)
+        {
             let bubble = sprite("bubble", self.at, self.radius * (2.9 + age * 0.2), tone);
             layer.push(bubble.faded((1.0 - age) * 0.85));
         }
@@ -163,7 +175,8 @@ impl Robots {
     pub(super) fn note(&mut self, events: &[Event], tick: u32) {
         for event in events {
             if let Event::Beam { robot, weapon: Weapon::Barrel(n), .. } = *event {
-                Self::drawn(&mut self.drawn, robot).shots[usize::from(n)] = Some(tick.saturating_sub(1));
+                Self::drawn(&mut self.drawn, robot).shots[usize::from(n)] =
+                    Some(tick.saturating_sub(1));
             }
         }
     }
@@ -175,21 +188,32 @@ impl Robots {
         let (camera, moment) = (brush.camera, brush.moment);
         let burns = moment.view.rules().hits.wreck_burns.to_num::<f32>() * TICKS_PER_SECOND as f32;
         for wreck in moment.view.wrecks() {
-            let (at, metres) = (camera.to_screen(wreck.outline.at), wreck.outline.radius.to_num::<f32>());
-            let (radius, age) = (metres.max(1.0) * camera.scale(), moment.age(wreck.since).max(0.0));
+            let (at, metres) =
+                (camera.to_screen(wreck.outline.at), wreck.outline.radius.to_num::<f32>());
+            let (radius, age) =
+                (metres.max(1.0) * camera.scale(), moment.age(wreck.since).max(0.0));
             if radius < DOTS || !camera.screen().expand(radius * 5.0).contains(at) {
                 continue;
             }
             let luck = quirk((wreck.outline.at.x + wreck.outline.at.y).to_bits() as u32);
             let heat = (1.0 - age / SMOULDER).max(0.0);
-            let glow = INK.lerp_to_gamma(EMBER, heat * (0.8 + 0.2 * (brush.beat * 0.5 + luck * 9.0).sin()));
+            let glow = INK
+                .lerp_to_gamma(EMBER, heat * (0.8 + 0.2 * (brush.beat * 0.5 + luck * 9.0).sin()));
             let left = if burns > 0.0 { ((burns - age) / 60.0).clamp(0.3, 1.0) } else { 1.0 };
-            let hulk = sprite(if metres < ENGINE { "wreck" } else { "hulk" }, at, radius * 2.6, glow);
+            let hulk =
+                sprite(if metres < ENGINE { "wreck" } else { "hulk" }, at, radius * 2.6, glow);
             scene.lying.push(hulk.turned(luck * TAU).faded(left));
             for n in (0..5u8).filter(|_| heat > 0.0 && radius > HULLS).map(f32::from) {
                 let risen = (brush.beat * 0.014 + n / 5.0 + luck).fract();
-                let cloud = sprite("puff", at + vec2(1.1, -2.6) * radius * risen, radius * (0.9 + risen * 2.0), SMOKE);
-                scene.flying.push(cloud.faded(heat.sqrt() * 2.2 * risen.sqrt() * (1.0 - risen) * 0.7));
+                let cloud = sprite(
+                    "puff",
+                    at + vec2(1.1, -2.6) * radius * risen,
+                    radius * (0.9 + risen * 2.0),
+                    SMOKE,
+                );
+                scene
+                    .flying
+                    .push(cloud.faded(heat.sqrt() * 2.2 * risen.sqrt() * (1.0 - risen) * 0.7));
             }
         }
     }
@@ -208,10 +232,13 @@ impl Robots {
         if rigged.0 != *figures {
             *rigged = lay_out();
         }
-        let (rig, colour, metres) = (&rigged.1, seat_colour(squad.id().seat), figures.radius.to_num::<f32>());
-        let (radius, origin, blend) = (metres * camera.scale(), camera.to_screen(squad.centre()), moment.blend);
+        let (rig, colour, metres) =
+            (&rigged.1, seat_colour(squad.id().seat), figures.radius.to_num::<f32>());
+        let (radius, origin, blend) =
+            (metres * camera.scale(), camera.to_screen(squad.centre()), moment.blend);
         let reach = brush.ticks * (0.3 + figures.speed.to_num::<f32>() * 0.25) * UNIT as f32;
-        let earlier = moment.before.squad(squad.id()).filter(|was| was.mustered() == squad.mustered());
+        let earlier =
+            moment.before.squad(squad.id()).filter(|was| was.mustered() == squad.mustered());
         let (mut sum, screen) = (Vec2::ZERO, camera.screen().expand(radius * 4.0));
 
         for (robot, was) in squad.robots().zip(earlier.unwrap_or(squad).robots()) {
@@ -219,9 +246,16 @@ impl Robots {
                 continue;
             }
             let drawn = Self::drawn(&mut self.drawn, robot.index);
-            let (place, carried) = (between(was.at, robot.at, blend), matches!(robot.status, Status::Carried(_)));
+            let (place, carried) =
+                (between(was.at, robot.at, blend), matches!(robot.status, Status::Carried(_)));
             let reach = if carried { brush.ticks * UNIT as f32 } else { reach };
-            let at = camera.project(drawn.shown.follow(place, robot.heading, brush.frame, reach, brush.left));
+            let at = camera.project(drawn.shown.follow(
+                place,
+                robot.heading,
+                brush.frame,
+                reach,
+                brush.left,
+            ));
             sum += at - origin;
             if !screen.contains(at) {
                 continue;
@@ -233,8 +267,10 @@ impl Robots {
             if radius < HULLS {
                 let colour = if ringed { colour.lerp_to_gamma(GOLD, 0.5) } else { colour };
                 let dot = sprite("dot", at, (radius * 2.8).max(4.0), colour);
-                let figure = if radius < DOTS { dot } else { rig.hull(at, radius, colour, heading) };
-                if aloft { &mut scene.aloft } else { &mut scene.driving }.push(figure.lit(if dark { 0.5 } else { 1.1 }));
+                let figure =
+                    if radius < DOTS { dot } else { rig.hull(at, radius, colour, heading) };
+                if aloft { &mut scene.aloft } else { &mut scene.driving }
+                    .push(figure.lit(if dark { 0.5 } else { 1.1 }));
                 continue;
             }
 
@@ -242,7 +278,9 @@ impl Robots {
             let gone = vec2(step.x.to_num(), step.y.to_num()).dot(Vec2::angled(heading));
             let turned = was.heading.turn_to(robot.heading).abs() as f32 * (TAU / 65536.0);
             drawn.travelled += (gone / metres + turned * 0.5) * brush.ticks * f32::from(!carried);
-            let kick = |shot: Option<u32>| shot.map_or(0.0, |tick| 1.0 - moment.age(tick).abs() / KICK).max(0.0);
+            let kick = |shot: Option<u32>| {
+                shot.map_or(0.0, |tick| 1.0 - moment.age(tick).abs() / KICK).max(0.0)
+            };
             let stance = Stance {
                 heading,
                 cannon: swung(was.cannon, robot.cannon, blend),
@@ -250,7 +288,9 @@ impl Robots {
                 travelled: drawn.travelled,
                 beat: brush.beat + quirk(robot.index) * 90.0,
                 kicks: drawn.shots.map(kick),
-                loaded: [0, 1, 2].map(|n| robot.charges[Weapon::Rail(n).index()] * 2 + SLIVER >= figures.missiles.shot),
+                loaded: [0, 1, 2].map(|n| {
+                    robot.charges[Weapon::Rail(n).index()] * 2 + SLIVER >= figures.missiles.shot
+                }),
                 battery: share(robot.battery, figures.battery_capacity),
                 dark,
                 mining: robot.cargo.mining,
@@ -268,7 +308,9 @@ impl Robots {
             shadow.at += vec2(0.6, 0.8) * height * camera.scale();
             scene.lying.push(shadow);
             if ringed {
-                scene.lying.push(sprite("halo", at, radius * 3.2, GOLD).turned(heading + TAU / 8.0));
+                scene
+                    .lying
+                    .push(sprite("halo", at, radius * 3.2, GOLD).turned(heading + TAU / 8.0));
             }
             let body = Body { robot, model, at, radius, stance };
             body.raise_dust(scene);
