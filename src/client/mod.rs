@@ -7,6 +7,8 @@ mod battle;
 mod camera;
 mod chart;
 mod designer;
+#[cfg(test)]
+mod desk;
 mod gfx;
 mod input;
 mod keys;

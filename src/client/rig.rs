@@ -177,7 +177,7 @@ impl Rig {
         .map(|(key, least, rate)| bulk_of(key).map_or(0.0, |bulk| least + bulk * rate));
         let [hold, reactor, launcher, turret] = line_up(spine, deck.spine);
         if let Some((at, size)) = hold {
-            rig.fit("hold", Motion::Fixed, at, size);
+            rig.fit("bay", Motion::Fixed, at, size);
         }
         if let Some((at, size)) = reactor {
             rig.fit("reactor", Motion::Fixed, at, size);
@@ -273,7 +273,7 @@ impl Rig {
         to: &mut Vec<Sprite>,
     ) {
         let (heading, beat) = (stance.heading, if stance.dark { 0.0 } else { stance.beat });
-        let (ahead, light) = (Rot2::from_angle(heading), if stance.dark { 0.5 } else { 1.0 });
+        let (ahead, light) = (Rot2::from_angle(heading), light(radius, stance.dark));
         for (place, piece) in self.pieces.iter().enumerate() {
             let lamp = place == self.lamp && stance.lamp;
             if radius < COARSE && piece.size.x < 0.7 && !lamp {
@@ -325,6 +325,11 @@ impl Piece {
     }
 }
 
+/// How brightly a robot is drawn. A small one is mostly outline, and needs more light.
+pub fn light(radius: f32, dark: bool) -> f32 {
+    if dark { 0.5 } else { (1.5 - radius / 50.0).max(1.0) }
+}
+
 /// The places, across a mount, of up to three things so far apart.
 fn abreast(count: u16, apart: f32) -> impl Iterator<Item = (usize, f32)> {
     let count = usize::from(count.min(3));
@@ -371,7 +376,7 @@ mod tests {
             ("shield", "generator"),
             ("discharger", "discharger"),
             ("drill", "drill"),
-            ("hold", "hold"),
+            ("hold", "bay"),
         ];
         for design in Design::stock() {
             for (key, picture) in parts {

@@ -8,11 +8,11 @@ use super::camera::metres;
 use super::designer::Designer;
 use super::keys::Action;
 use super::library::Library;
-use super::screens::{Custom, Join, Screen, quick_plan};
-use super::stage::thick_of_it;
+use super::screens::{Custom, Join, Next, Screen, quick_plan};
+use super::stage::{embroiled, thick_of_it};
 use crate::map::{Region, Sector};
 use crate::rules::Design;
-use crate::setup::Plan;
+use crate::setup::{Plan, Range};
 use crate::sim::{Command, Goal, Order, Seat};
 use egui::Modifiers;
 use std::path::PathBuf;
@@ -32,6 +32,11 @@ const STOPS: &[(&str, Visit)] = &[
     ("keys", |app| open(app, Screen::Keys(None))),
     ("designer", |app| open(app, Screen::Designer(designer(None)))),
     ("compare", |app| open(app, Screen::Designer(designer(Some("gunship"))))),
+    ("range", |app| {
+        let range = Range { seed: 1, ..designer(None).range() };
+        app.go(Next::Battle(Box::new(Battle::on_range(range)?)));
+        in_battle(app, |battle| battle.skip(|view| view.dead().count() > 12))
+    }),
     ("placement", |app| Ok(app.fight(Box::new(quick_plan(1)))?)),
     ("battle", |app| in_battle(app, |battle| clash(battle, 12.0))),
     ("close", |app| in_battle(app, |battle| battle.stage.camera.set_scale(36.0))),
@@ -79,12 +84,12 @@ fn clash(battle: &mut Battle, scale: f32) {
     battle.send(Order::Command { squads, command, queue: false });
     let mut met = None;
     battle.skip(|view| {
-        if view.squads().filter(|squad| squad.is_engaged()).count() >= 4 {
+        if embroiled(view).count() >= 7 {
             met.get_or_insert(view.tick());
         }
         view.tick() > met.unwrap_or(5000) + 50
     });
-    let fighting = battle.view().own().find(|squad| squad.is_engaged()).map(|squad| squad.id());
+    let fighting = embroiled(battle.view()).map(|squad| squad.id()).find(|id| id.seat == Seat(0));
     battle.select(fighting.into_iter().collect());
     battle.stage.camera.set_scale(scale);
     if let Some(at) = thick_of_it(battle.view()) {

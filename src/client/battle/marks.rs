@@ -189,7 +189,7 @@ fn draw_slots(
 fn place_of(field: Field, id: SquadId) -> Option<Pos2> {
     let drawn = field.banners.iter().find(|banner| banner.squad == id);
     let stated = || field.view.squad(id).map(|squad| field.camera.to_screen(squad.centre()));
-    drawn.map(|banner| field.camera.project(banner.middle)).or_else(stated)
+    drawn.map(|banner| field.camera.project(banner.foot)).or_else(stated)
 }
 
 /// Rings a squad with how far it shoots, and robots also with how far their radar reaches.
@@ -201,13 +201,17 @@ fn draw_ranges(painter: &Painter, field: Field, squad: SquadView, middle: Pos2) 
             let points = (0..120u8).map(|n| rim(f32::from(n) * 3.0)).collect();
             painter.add(Shape::closed_line(points, (1.5, colour.gamma_multiply(0.5))));
         }
-        if metres > 0.0 && radius > 60.0 && !name.is_empty() {
+        // The name goes on the first part of the ring that no panel is likely to cover.
+        let (clear, named) =
+            (field.camera.screen().shrink(130.0), metres > 0.0 && !name.is_empty());
+        let mut places = (0..36u8).map(|n| rim(bearing + f32::from(n) * 10.0));
+        if let Some(at) = places.find(|&at| named && radius > 60.0 && clear.contains(at)) {
             let text = painter.layout_no_wrap(
                 format!("{name} {metres:.0} m"),
                 FontId::proportional(12.0),
                 colour,
             );
-            let rect = Rect::from_center_size(rim(bearing), text.size());
+            let rect = Rect::from_center_size(at, text.size());
             painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 4, INK.gamma_multiply(0.7));
             painter.galley(rect.min, text, colour);
         }

@@ -49,7 +49,7 @@ fn beside(response: &egui::Response, add: impl FnOnce(&mut Ui)) {
 
 /// A list that leaves room for the minimap beneath the picker.
 fn list(ui: &mut Ui, name: &str, add: impl FnOnce(&mut Ui)) {
-    let height = ui.ctx().content_rect().height() - 392.0;
+    let height = ui.ctx().content_rect().height() - 322.0;
     let area = egui::ScrollArea::vertical().id_salt(name).auto_shrink([false; 2]);
     area.max_height(height).min_scrolled_height(height).show(ui, add);
 }

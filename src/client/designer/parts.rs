@@ -180,7 +180,7 @@ impl Parts {
         });
         let about = ["Drill", "drill", "Mines ore into a hold."];
         rows.part(about, &mut design.drill, &mut spares.drill, plain);
-        let about = ["Hold", "hold", "Carries ore, wrecks or another robot."];
+        let about = ["Hold", "bay", "Carries ore, wrecks or another robot."];
         rows.part(about, &mut design.hold, &mut spares.hold, plain);
     }
 }

@@ -4,7 +4,7 @@ use super::quick_plan;
 use crate::ai::Level;
 use crate::client::camera::metres;
 use crate::client::gfx::Scene;
-use crate::client::stage::{Stage, thick_of_it, view_of};
+use crate::client::stage::{Stage, embroiled, thick_of_it, view_of};
 use crate::driver::{Session, Solo};
 use crate::math::Vec2;
 use crate::setup::{Plan, Player};
@@ -34,9 +34,7 @@ impl Backdrop {
         let plan = Plan { players, budget: 2 * Plan::BUDGET, ..quick_plan(round) };
         let mut solo = Solo::new(&plan).expect("the usual battle can be set up");
         let mut stage = Stage::new(&solo);
-        stage.skip(&mut solo, |view| {
-            view.tick() > APPROACH || view.squads().filter(|s| s.is_engaged()).count() > 5
-        });
+        stage.skip(&mut solo, |view| view.tick() > APPROACH || embroiled(view).count() > 11);
         solo.set_speed(SPEED);
         stage.camera.set_scale(13.0);
         Self { until: solo.world().tick() + LULL, solo, stage, round, focus: None }

@@ -6,8 +6,8 @@ use super::troops::quirk;
 use crate::client::art::{Picture, seat_colour};
 use crate::client::camera::Camera;
 use crate::client::gfx::{Scene, Sprite};
-use crate::math::{Vec2, fx};
-use crate::sim::{Event, View, Weapon};
+use crate::math::{Vec2, fx, ratio};
+use crate::sim::{Event, Rocket, View, Weapon};
 use egui::{Color32, Pos2, vec2};
 use std::collections::{BTreeMap, VecDeque};
 
@@ -49,6 +49,13 @@ fn life(event: &Event) -> f32 {
         Event::ShotDown { .. } | Event::Collision { .. } => BLAST / 2.0,
         _ => 0.0,
     }
+}
+
+/// Where a missile was a tick ago and where it is. Those of a salvo follow one line, so each is
+/// shown a little to one side of it.
+fn last_step(rocket: &Rocket) -> [Vec2; 2] {
+    let aside = rocket.velocity.right().with_length(ratio(4, 5)) * ((rocket.number % 3) as i32 - 1);
+    [rocket.at - rocket.step() + aside, rocket.at + aside]
 }
 
 impl Kit<'_> {
@@ -149,7 +156,7 @@ impl Gunfire {
         for (_, rocket) in view.rockets() {
             let trail = self.trails.entry(rocket.number).or_default();
             if trail.back().is_none_or(|&(_, seen)| seen < tick) {
-                trail.push_back((rocket.at - rocket.step(), tick));
+                trail.push_back((last_step(rocket)[0], tick));
             }
         }
         self.trails.retain(|_, trail| {
@@ -180,12 +187,18 @@ impl Gunfire {
             match event {
                 Event::Beam { robot, weapon, from, to } => {
                     let ends = [from, to].map(|end| camera.to_screen(end));
-                    match (weapon, robots.muzzles.get(&robot)) {
+                    match weapon {
                         _ if !screen.intersects(egui::Rect::from_points(&ends)) => {}
-                        (Weapon::Barrel(n), Some(&(colour, muzzles))) => {
-                            kit.beam([muzzles[usize::from(n)], ends[1]], colour, age, layer);
+                        Weapon::Barrel(n) => {
+                            let muzzles = robots.muzzles.get(&robot);
+                            let from = muzzles.map_or(ends[0], |muzzles| muzzles[usize::from(n)]);
+                            kit.beam(
+                                [from, ends[1]],
+                                robots.colour(robot).unwrap_or(HOT),
+                                age,
+                                layer,
+                            );
                         }
-                        (Weapon::Barrel(_), None) => kit.beam(ends, HOT, age, layer),
                         _ => kit.arc(ends, robot + moment.view.tick() / 2 * 7, age, layer),
                     }
                 }
@@ -220,7 +233,7 @@ impl Gunfire {
         }
         let (picture, length) = (Picture::named("rocket"), (scale * 2.2).max(9.0));
         for (squad, rocket) in moment.view.rockets() {
-            let [from, to] = [rocket.at - rocket.step(), rocket.at].map(|at| camera.to_screen(at));
+            let [from, to] = last_step(rocket).map(|at| camera.to_screen(at));
             let (at, way) = (from.lerp(to, moment.blend), (to - from).normalized());
             if screen.contains(at) {
                 let body =

@@ -12,7 +12,7 @@ use super::camera::{Camera, metres};
 use super::gfx::{Fog, Land, Scene};
 use crate::driver::Session;
 use crate::math::{Angle, Vec2};
-use crate::sim::{Event, Seat, Sight, View, World};
+use crate::sim::{Event, Seat, Sight, SquadView, View, World};
 use egui::Rect;
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -92,7 +92,7 @@ impl Stage {
         let view = view_of(session);
         events.retain(|event| view.notices(event));
         self.effects.note(&events, view.tick());
-        self.troops.robots.note(&events, view.tick());
+        self.troops.robots.note(&events, view);
         self.gunfire.note(&events, view);
         events
     }
@@ -152,9 +152,18 @@ impl Stage {
     }
 }
 
+/// The squads that are in the thick of it: soldiers hand to hand, and robots that are being hit.
+pub fn embroiled(view: View<'_>) -> impl Iterator<Item = SquadView<'_>> {
+    let lately = move |tick: u32| tick + 30 > view.tick();
+    view.squads().filter(move |squad| match squad.model() {
+        Some(_) => squad.robots().any(|robot| robot.hit.is_some_and(lately)),
+        None => squad.is_engaged(),
+    })
+}
+
 /// Where the fighting in a view is thickest, if there is any.
 pub fn thick_of_it(view: View) -> Option<Vec2> {
-    let engaged = || view.squads().filter(|squad| squad.is_engaged()).map(|squad| squad.centre());
+    let engaged = || embroiled(view).map(|squad| squad.centre());
     let mean = Vec2::mean(engaged())?;
     let nearest = engaged().min_by_key(|&at| (at - mean).norm())?;
     Vec2::mean(engaged().filter(|at| at.within(nearest, crate::math::fx(35))))

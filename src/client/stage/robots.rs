@@ -5,11 +5,11 @@ use super::{Moment, radians};
 use crate::client::art::{Picture, seat_colour};
 use crate::client::camera::Camera;
 use crate::client::gfx::{Scene, Sprite};
-use crate::client::rig::{Rig, Stance};
+use crate::client::rig::{Rig, Stance, light};
 use crate::client::theme::{ALARM, GOLD, GREEN, INK, SHIELD};
 use crate::math::{Angle, Fine, SLIVER, UNIT};
 use crate::rules::{Figures, HullType, Model, TICKS_PER_SECOND};
-use crate::sim::{Event, RobotView, SquadId, SquadView, Status, Weapon};
+use crate::sim::{Event, RobotView, SquadId, SquadView, Status, View, Weapon};
 use egui::{Color32, Pos2, Vec2, vec2};
 use std::collections::{BTreeMap, HashMap};
 use std::f32::consts::TAU;
@@ -36,6 +36,8 @@ struct Drawn {
     travelled: f32,
     /// The tick at which each barrel last fired.
     shots: [Option<u32>; 3],
+    /// That of its seat, once it has been seen to fire.
+    colour: Option<Color32>,
 }
 
 /// What is remembered between frames.
@@ -44,8 +46,8 @@ pub(super) struct Robots {
     drawn: Vec<Drawn>,
     /// With the figures that each was made for, since a rollback can give an id to another squad.
     rigs: BTreeMap<SquadId, (Figures, Rig)>,
-    /// For the robots that have just fired: their colour, and each barrel's end on the screen.
-    pub(super) muzzles: HashMap<u32, (Color32, [Pos2; 3])>,
+    /// For the robots that have just fired: each barrel's end on the screen.
+    pub(super) muzzles: HashMap<u32, [Pos2; 3]>,
     /// How many are in this frame.
     pub(super) count: usize,
 }
@@ -171,14 +173,27 @@ impl Robots {
         &mut all[index]
     }
 
-    /// Takes in the shots that have been fired by a tick.
-    pub(super) fn note(&mut self, events: &[Event], tick: u32) {
+    /// Takes in the shots that have been fired by a view's tick.
+    pub(super) fn note(&mut self, events: &[Event], view: View) {
+        let mut strangers = false;
         for event in events {
             if let Event::Beam { robot, weapon: Weapon::Barrel(n), .. } = *event {
-                Self::drawn(&mut self.drawn, robot).shots[usize::from(n)] =
-                    Some(tick.saturating_sub(1));
+                let drawn = Self::drawn(&mut self.drawn, robot);
+                drawn.shots[usize::from(n)] = Some(view.tick().saturating_sub(1));
+                strangers |= drawn.colour.is_none();
             }
         }
+        for squad in strangers.then(|| view.squads()).into_iter().flatten() {
+            for robot in squad.robots() {
+                Self::drawn(&mut self.drawn, robot.index).colour =
+                    Some(seat_colour(squad.id().seat));
+            }
+        }
+    }
+
+    /// The colour of a robot that has fired, unless it did so out of sight.
+    pub(super) fn colour(&self, robot: u32) -> Option<Color32> {
+        self.drawn.get(robot as usize)?.colour
     }
 
     /// Starts a frame, by drawing the wrecks.
@@ -218,14 +233,15 @@ impl Robots {
         }
     }
 
-    /// Draws a squad's robots. Gives their middle, in metres.
+    /// Draws a squad's robots. Gives their middle and the place of the one that bears the banner,
+    /// in metres.
     pub(super) fn draw_squad(
         &mut self,
         brush: &Brush,
         (squad, model): (SquadView, &Model),
         ringed: bool,
         scene: &mut Scene,
-    ) -> [f64; 2] {
+    ) -> [[f64; 2]; 2] {
         let (camera, moment, figures) = (brush.camera, brush.moment, &model.figures);
         let lay_out = || (*figures, Rig::of(&model.design));
         let rigged = self.rigs.entry(squad.id()).or_insert_with(lay_out);
@@ -241,10 +257,9 @@ impl Robots {
             moment.before.squad(squad.id()).filter(|was| was.mustered() == squad.mustered());
         let (mut sum, screen) = (Vec2::ZERO, camera.screen().expand(radius * 4.0));
 
-        for (robot, was) in squad.robots().zip(earlier.unwrap_or(squad).robots()) {
-            if robot.status == Status::Lost {
-                continue;
-            }
+        let (pairs, mut bearer) = (squad.robots().zip(earlier.unwrap_or(squad).robots()), origin);
+        for (n, (robot, was)) in (0..).zip(pairs.filter(|(robot, _)| robot.status != Status::Lost))
+        {
             let drawn = Self::drawn(&mut self.drawn, robot.index);
             let (place, carried) =
                 (between(was.at, robot.at, blend), matches!(robot.status, Status::Carried(_)));
@@ -257,6 +272,7 @@ impl Robots {
                 brush.left,
             ));
             sum += at - origin;
+            bearer = if n == (squad.alive() - 1) / 2 { at } else { bearer };
             if !screen.contains(at) {
                 continue;
             }
@@ -270,7 +286,7 @@ impl Robots {
                 let figure =
                     if radius < DOTS { dot } else { rig.hull(at, radius, colour, heading) };
                 if aloft { &mut scene.aloft } else { &mut scene.driving }
-                    .push(figure.lit(if dark { 0.5 } else { 1.1 }));
+                    .push(figure.lit(if radius < DOTS { 1.0 } else { light(radius, dark) }));
                 continue;
             }
 
@@ -298,7 +314,7 @@ impl Robots {
             };
             if stance.kicks != [0.0; 3] {
                 let ends = [0, 1, 2].map(|n| at + rig.muzzle(n, heading, stance.cannon) * radius);
-                self.muzzles.insert(robot.index, (colour, ends));
+                self.muzzles.insert(robot.index, ends);
             }
 
             // Height shows as the distance to the shadow.
@@ -322,6 +338,6 @@ impl Robots {
             rig.dress(at, if carried { radius * 0.85 } else { radius }, colour, &stance, layer);
             body.report(moment, ringed, if aloft { &mut scene.aloft } else { &mut scene.flying });
         }
-        camera.unproject(origin + sum / f32::from(squad.alive()))
+        [origin + sum / f32::from(squad.alive()), bearer].map(|at| camera.unproject(at))
     }
 }

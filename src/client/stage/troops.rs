@@ -36,6 +36,8 @@ pub struct Banner {
     pub rect: Rect,
     /// The middle of the soldiers as they are drawn, in metres.
     pub middle: [f64; 2],
+    /// What it hangs over, in metres: that middle, or one of the robots, which may be far apart.
+    pub foot: [f64; 2],
     /// The middle that the simulation gives.
     pub(super) centre: Vec2,
 }
@@ -68,8 +70,8 @@ struct Look {
 #[derive(Default)]
 pub(super) struct Troops {
     shown: Vec<Shown>,
-    /// Each squad's middle, in metres.
-    middles: BTreeMap<SquadId, [f64; 2]>,
+    /// Each banner's middle and foot.
+    middles: BTreeMap<SquadId, [[f64; 2]; 2]>,
     frame: u16,
     /// The tick and the blend of the last frame.
     drawn: (u32, f32),
@@ -280,22 +282,30 @@ impl Troops {
             let ringed = selected.contains(&squad.id());
             let drawn = (scale > BANNERS_ONLY).then(|| match squad.model() {
                 Some(model) => self.robots.draw_squad(&machines, (squad, model), ringed, scene),
-                None => self.draw_squad(&brush, squad, ringed, scene),
+                None => [self.draw_squad(&brush, squad, ringed, scene); 2],
             });
-            let mut middle = drawn.unwrap_or(metres(squad.centre()));
-            if let Some(was) = before.get(&squad.id()) {
-                middle = [0, 1]
-                    .map(|axis| middle[axis] + (was[axis] - middle[axis]) * f64::from(brush.left));
+            let mut places = drawn.unwrap_or([metres(squad.centre()); 2]);
+            let were = *before.get(&squad.id()).unwrap_or(&places);
+            for (now, was) in places.as_flattened_mut().iter_mut().zip(were.as_flattened()) {
+                *now += (was - *now) * f64::from(brush.left);
             }
-            self.middles.insert(squad.id(), middle);
+            self.middles.insert(squad.id(), places);
+            let [middle, foot] = places;
             // A banner would hide a robot, so it hangs clear of one.
             let hull = squad.model().map_or(0.0, |model| model.figures.radius.to_num::<f32>());
             let lift = 12.0 * (scale / DOTS).min(1.0) + hull * 1.35 * scale;
             let rect = Rect::from_center_size(
-                camera.project(middle) - vec2(0.0, lift),
-                vec2(24.0, 29.0) * (0.9 + scale / 60.0).clamp(1.0, 1.5),
+                camera.project(foot) - vec2(0.0, lift),
+                vec2(24.0, 29.0)
+                    * if hull > 0.0 { 0.85 } else { (0.9 + scale / 60.0).clamp(1.0, 1.5) },
             );
-            self.banners.push(Banner { squad: squad.id(), rect, middle, centre: squad.centre() });
+            self.banners.push(Banner {
+                squad: squad.id(),
+                rect,
+                middle,
+                foot,
+                centre: squad.centre(),
+            });
         }
         part(&mut self.banners);
     }

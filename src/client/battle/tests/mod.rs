@@ -1,29 +1,28 @@
 //! Plays a battle through the mouse and keys, with no window.
 
+mod robots;
+
 use super::*;
-use crate::client::theme;
+use crate::client::desk::{Desk, LEFT, RIGHT};
 use crate::map::{Cell, CellPos, Map, Sector, Start};
 use crate::math::{Angle, fx};
 use crate::rules::{CellKindId, Role, Rulebook};
 use crate::setup::Player;
 use crate::sim::{Formation, SquadId, SquadView, Task};
-use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, pos2, vec2};
+use egui::{Key, Modifiers, Pos2, pos2, vec2};
 
-const LEFT: PointerButton = PointerButton::Primary;
-const RIGHT: PointerButton = PointerButton::Secondary;
 const WALL: CellPos = CellPos::new(100, 70);
 
-/// A player at a 1280x720 window.
-struct Desk {
-    ctx: Context,
-    battle: Battle,
-    settings: Settings,
-    scene: Scene,
-    held: Modifiers,
-    time: f64,
-}
+impl Desk<Battle> {
+    /// A battle, seen at a scale round a place.
+    fn at(mut battle: Battle, scale: f32, place: [f64; 2]) -> Self {
+        battle.stage.camera.set_scale(scale);
+        battle.stage.camera.look_at(place);
+        Self::new(battle, |battle, ctx, settings, scene| {
+            _ = battle.frame(ctx, settings, true, scene)
+        })
+    }
 
-impl Desk {
     /// An open field with one cell of wall, in the placement phase.
     fn placing() -> Self {
         let rules = Rulebook::standard();
@@ -35,11 +34,7 @@ impl Desk {
         let sector = Sector { name: "Field".into(), region: Default::default(), map, starts };
         let players = vec![Player::Human, Player::Computer(crate::ai::Level::Easy)];
         let battle = Battle::solo(Box::new(Plan::new(sector, rules, players))).unwrap();
-        let (ctx, settings, scene) = Default::default();
-        let mut desk = Self { ctx, battle, settings, scene, held: Modifiers::NONE, time: 0.0 };
-        theme::apply(&desk.ctx);
-        desk.battle.stage.camera.set_scale(5.0);
-        desk.battle.stage.camera.look_at([90.0, 104.0]);
+        let mut desk = Self::at(battle, 5.0, [90.0, 104.0]);
         desk.wait(8);
         desk
     }
@@ -50,54 +45,20 @@ impl Desk {
         desk.press(Key::Enter);
         desk.wait(10);
         desk.press(Key::P);
-        assert!(matches!(desk.battle.view().phase(), Phase::Fighting { .. }));
+        assert!(matches!(desk.game.view().phase(), Phase::Fighting { .. }));
         desk
     }
 
-    fn frame(&mut self, events: Vec<Event>) {
-        self.time += 0.05;
-        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1280.0, 720.0)));
-        let events = [vec![Event::ModifiersChanged(self.held)], events].concat();
-        let input =
-            egui::RawInput { screen_rect, time: Some(self.time), events, ..Default::default() };
-        let pass =
-            |ctx: &Context| _ = self.battle.frame(ctx, &self.settings, true, &mut self.scene);
-        self.ctx.run_pass(input, pass).drop_without_applying_deltas();
-    }
-
-    fn wait(&mut self, frames: usize) {
-        (0..frames).for_each(|_| self.frame(Vec::new()));
-    }
-
-    fn press(&mut self, key: Key) {
-        let modifiers = self.held;
-        let event =
-            |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
-        self.frame(vec![event(true), event(false)]);
-    }
-
-    fn drag(&mut self, button: PointerButton, from: Pos2, to: Pos2) {
-        let modifiers = self.held;
-        for (pos, pressed) in [(from, true), (to, false)] {
-            self.frame(vec![Event::PointerMoved(pos)]);
-            self.frame(vec![Event::PointerButton { pos, button, pressed, modifiers }]);
-        }
-    }
-
-    fn click(&mut self, button: PointerButton, at: Pos2) {
-        self.drag(button, at, at);
-    }
-
     fn ground(&self, x: i32, y: i32) -> Pos2 {
-        self.battle.stage.camera.to_screen(CellPos::new(x, y).centre())
+        self.game.stage.camera.to_screen(CellPos::new(x, y).centre())
     }
 
     fn all(&self, role: Role) -> Vec<SquadId> {
-        self.battle.view().own().filter(|squad| squad.role() == role).map(|s| s.id()).collect()
+        self.game.view().own().filter(|squad| squad.role() == role).map(|s| s.id()).collect()
     }
 
     fn banner(&self, squad: SquadId) -> Pos2 {
-        self.battle.stage.banners().iter().find(|b| b.squad == squad).unwrap().rect.center()
+        self.game.stage.banners().iter().find(|b| b.squad == squad).unwrap().rect.center()
     }
 
     /// Clicks the banner of the first squad with a role.
@@ -108,7 +69,7 @@ impl Desk {
     }
 
     fn squad(&self, squad: SquadId) -> SquadView<'_> {
-        self.battle.view().squad(squad).unwrap()
+        self.game.view().squad(squad).unwrap()
     }
 
     fn tasks(&self, squad: SquadId) -> Vec<Task> {
@@ -116,11 +77,11 @@ impl Desk {
     }
 
     fn selected(&self) -> &[SquadId] {
-        self.battle.pointer.selection.ids()
+        self.game.pointer.selection.ids()
     }
 
     fn was_told(&self, text: &str) -> bool {
-        self.battle.alerts.shown(self.time).any(|(alert, _)| alert.text.contains(text))
+        self.game.alerts.shown(self.time).any(|(alert, _)| alert.text.contains(text))
     }
 }
 
@@ -142,7 +103,7 @@ fn clicks_shift_clicks_double_clicks_and_boxes_select() {
     desk.click(LEFT, desk.ground(105, 100));
     assert_eq!(desk.selected(), []);
     desk.drag(LEFT, desk.ground(5, 50), desk.ground(200, 160));
-    assert_eq!(desk.selected().len(), desk.battle.view().own().count());
+    assert_eq!(desk.selected().len(), desk.game.view().own().count());
 }
 
 #[test]
@@ -163,7 +124,7 @@ fn a_right_click_moves_attacks_guards_or_breaches_by_what_is_under_it() {
     let swords = desk.pick(Role::Sword);
     desk.click(RIGHT, desk.ground(WALL.x, WALL.y));
     assert!(matches!(desk.tasks(swords)[..], [Task::Move(_)]), "swords do not hack at walls");
-    let foe = desk.battle.view().enemies().next().unwrap().id();
+    let foe = desk.game.view().enemies().next().unwrap().id();
     desk.click(RIGHT, desk.banner(foe));
     assert_eq!(desk.tasks(swords), [Task::Attack(foe)]);
     let ward = desk.all(Role::Archer)[0];
@@ -240,13 +201,13 @@ fn squads_are_placed_inside_the_zone_and_refused_outside_it() {
 fn a_dismissed_squad_pays_for_a_mixed_one() {
     let mut desk = Desk::placing();
     let swords = desk.pick(Role::Sword);
-    let (kind, count) = (desk.squad(swords).kind().unwrap(), desk.battle.view().own().count());
+    let (kind, count) = (desk.squad(swords).kind().unwrap(), desk.game.view().own().count());
     let backing = desk.squad(desk.all(Role::Spear)[0]).kind().unwrap();
     desk.press(Key::Delete);
-    assert_eq!(desk.battle.view().own().count(), count - 1);
-    let companies = picker::squad_of(kind, Some(backing), desk.battle.view().rules());
-    desk.battle.send(Order::Muster { companies });
-    let hired = desk.battle.view().own().max_by_key(|squad| squad.id()).unwrap();
+    assert_eq!(desk.game.view().own().count(), count - 1);
+    let companies = picker::squad_of(kind, Some(backing), desk.game.view().rules());
+    desk.game.send(Order::Muster { companies });
+    let hired = desk.game.view().own().max_by_key(|squad| squad.id()).unwrap();
     assert!([kind, backing].iter().all(|&kind| hired.soldiers().any(|s| s.kind == kind)));
 }
 
@@ -255,17 +216,17 @@ fn the_menu_pauses_the_battle_and_its_key_resumes_it() {
     let mut desk = Desk::fighting();
     desk.press(Key::P);
     desk.press(Key::Escape);
-    let tick = desk.battle.view().tick();
+    let tick = desk.game.view().tick();
     desk.wait(5);
-    assert_eq!(desk.battle.view().tick(), tick);
+    assert_eq!(desk.game.view().tick(), tick);
     desk.press(Key::Escape);
     desk.wait(5);
-    assert!(desk.battle.view().tick() > tick);
+    assert!(desk.game.view().tick() > tick);
 }
 
 #[test]
 fn the_enemy_is_not_drawn_until_it_is_seen() {
     let desk = Desk::placing();
-    let own: usize = desk.battle.view().own().map(|squad| usize::from(squad.alive())).sum();
-    assert_eq!(desk.scene.standing.len(), own);
+    let own: usize = desk.game.view().own().map(|squad| usize::from(squad.alive())).sum();
+    assert_eq!(desk.scene.standing.len() + desk.game.stage.robots_drawn(), own);
 }
