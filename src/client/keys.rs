@@ -233,7 +233,7 @@ mod tests {
         keys.bind(Action::Pan(0, 1), Key::S);
         assert_eq!(keys.action(Key::S), Some(Action::Pan(0, 1)));
         assert_eq!(keys.key(Action::Stop), Key::ArrowDown);
-        keys.bind(Action::Stop, Key::K);
+        keys.bind(Action::Stop, Key::J);
         assert_eq!(keys.action(Key::ArrowDown), None);
         assert_one_key_each(&keys);
     }

@@ -54,7 +54,8 @@ fn life(event: &Event) -> f32 {
 /// Where a missile was a tick ago and where it is. Those of a salvo follow one line, so each is
 /// shown a little to one side of it.
 fn last_step(rocket: &Rocket) -> [Vec2; 2] {
-    let aside = rocket.velocity.right().with_length(ratio(4, 5)) * ((rocket.number % 3) as i32 - 1);
+    let aside =
+        rocket.velocity.right().with_length(ratio(4, 5)) * fx((rocket.number % 3) as i32 - 1);
     [rocket.at - rocket.step() + aside, rocket.at + aside]
 }
 

@@ -12,7 +12,7 @@ impl Desk<Battle> {
     /// A paused scenario, played from seat 0, with a rich cell of ore.
     fn drill(squads: &str) -> Self {
         let scenario =
-            Scenario::parse("drill", &format!("field 200 160\n{squads}"), &Rulebook::standard(), 1);
+            Scenario::parse("drill", &format!("map 200 160\n{squads}"), &Rulebook::standard(), 1);
         let mut world = scenario.unwrap().world().clone();
         world.set_cell(ORE, Cell { ore: crate::map::RICH_ORE, ..Cell::of(CellKindId::EARTH) });
         let solo = Solo::at(Table::round(world, &[]), Some(Seat(0)));
