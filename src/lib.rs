@@ -18,6 +18,9 @@ pub mod map;
 pub mod path;
 
 #[deny(clippy::disallowed_types, clippy::float_arithmetic)]
+pub mod script;
+
+#[deny(clippy::disallowed_types, clippy::float_arithmetic)]
 pub mod sim;
 
 #[deny(clippy::disallowed_types, clippy::float_arithmetic)]

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 /// From the bottom up.
-const LAYERS: [&str; 12] = [
-    "math", "codec", "rules", "map", "path", "sim", "ai", "setup", "driver", "netplay", "client",
-    "cli",
+const LAYERS: [&str; 13] = [
+    "math", "codec", "rules", "map", "path", "script", "sim", "ai", "setup", "driver", "netplay",
+    "client", "cli",
 ];
 
 fn check(path: &Path, above: &[&str]) {

@@ -10,6 +10,7 @@ mod options;
 mod paths;
 mod play;
 mod scenario;
+mod script;
 mod tournament;
 
 use clap::{Parser, Subcommand};
@@ -62,6 +63,9 @@ enum Command {
     /// Check, convert and draw maps
     #[command(subcommand)]
     Map(map::MapCommand),
+    /// Check and run programs in the robot language
+    #[command(subcommand)]
+    Script(script::ScriptCommand),
 }
 
 /// How results are printed.
@@ -102,6 +106,7 @@ fn run(command: Option<Command>, output: Output) -> Done {
         Some(Command::Design(command)) => command.run(output),
         Some(Command::Bench(command)) => command.run(output),
         Some(Command::Map(command)) => map::run(command, output),
+        Some(Command::Script(command)) => script::run(command, output),
         Some(Command::Play(options)) => play::open(play::Opening::Play(options)),
         Some(Command::Screenshots { dir }) => play::open(play::Opening::Screenshots(dir)),
         None => play::open(play::Opening::Menu),

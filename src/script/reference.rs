@@ -1,0 +1,49 @@
+//! Tables for the documentation, in Markdown, made from the rows that the machine charges by.
+
+use super::{Interface, cost, library};
+
+fn table(header: &[&str], rows: impl Iterator<Item = String>) -> String {
+    let top = format!("| {} |\n{}|\n", header.join(" | "), "|---".repeat(header.len()));
+    [top].into_iter().chain(rows.map(|row| format!("| {row} |\n"))).collect()
+}
+
+/// A host's system calls, with their costs.
+pub fn system_calls<I: Interface>() -> String {
+    let rows = I::CALLS.iter().map(|call| {
+        format!("`{}({})` | {} | {}", call.name, call.parameters.join(", "), call.cost, call.doc)
+    });
+    table(&["Call", "Cost", "Does"], rows)
+}
+
+/// A host's handlers.
+pub fn handlers<I: Interface>() -> String {
+    let rows = I::HANDLERS
+        .iter()
+        .map(|it| format!("`{}({})` | {}", it.name, it.parameters.join(", "), it.doc));
+    table(&["Handler", "Runs when"], rows)
+}
+
+/// The language's own costs, limits and standard functions.
+pub fn language() -> String {
+    fn figures<T: std::fmt::Display>(header: [&str; 2], rows: &[(T, &str)]) -> String {
+        table(&header, rows.iter().map(|(figure, doc)| format!("{} | {figure}", doc.trim())))
+    }
+    let mut text = format!(
+        "### Operations\n\n{}\n{}\n### Limits\n\n{}",
+        figures(["Operation", "Cost"], cost::COSTS),
+        figures(["Work that grows with data", "For a cost of 1"], cost::RATES),
+        figures(["Limit", "At most"], cost::LIMITS),
+    );
+    for (title, rows) in library::SECTIONS {
+        let rows = rows.iter().filter(|row| !row.doc.is_empty()).map(|row| {
+            format!(
+                "`{}` | {} | {}",
+                row.signatures.replace("; ", "` `").replace('|', "\\|"),
+                row.cost,
+                row.doc
+            )
+        });
+        text += &format!("\n### {title}\n\n{}", table(&["Function", "Cost", "Does"], rows));
+    }
+    text
+}
