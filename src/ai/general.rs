@@ -11,6 +11,9 @@ use serde::{Deserialize, Serialize};
 /// Ticks with no blood drawn after which it stops manoeuvring, and forces a fight.
 const STALEMATE: u32 = 900;
 
+/// Metres between the armies at which it stops advancing as one body.
+const CONTACT: i32 = 85;
+
 /// What it remembers of the battle.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct General {
@@ -44,7 +47,11 @@ impl General {
         }
         let (riders, foot): (Vec<_>, Vec<_>) =
             troops.iter().partition(|squad| squad.role() == Role::Cavalry);
-        let fights = !enemies.is_empty() && level != Level::Easy;
+        // A radar shows the enemy long before there is anything to decide.
+        let close = |foe: &SquadView| {
+            foot.iter().any(|squad: &SquadView| squad.centre().within(foe.centre(), fx(CONTACT)))
+        };
+        let fights = level != Level::Easy && enemies.iter().any(|foe| !foe.flies() && close(foe));
         let busy = |squad: &SquadView| squad.is_engaged() || (!fights && squad.foe().is_some());
         let moved = self.sent.is_none_or(|sent| !sent.within(objective, fx(30)));
         if moved {

@@ -9,9 +9,6 @@ use crate::sim::{Command, Order, SquadView, Status, Task};
 /// How far a ram goes for its quarry, in metres.
 const RAM_FROM: i32 = 90;
 
-/// A robot with no weapon is a ram if it has this many MJ of shield for each tonne.
-const RAM_SHIELD: i64 = 2;
-
 fn figures<'w>(squad: &SquadView<'w>) -> Option<&'w Figures> {
     squad.model().map(|model| &model.figures)
 }
@@ -72,8 +69,7 @@ fn ram(squad: SquadView, its: &Figures, enemies: &[SquadView], last: bool) -> Op
                 || (foe.model().is_some() && foe.centre().within(squad.centre(), fx(RAM_FROM))))
     };
     let foes: Vec<_> = enemies.iter().copied().filter(quarry).collect();
-    let foe = nearest(&foes, squad.centre())
-        .filter(|_| last || its.shield_capacity >= its.mass * RAM_SHIELD)?;
+    let foe = nearest(&foes, squad.centre()).filter(|_| last || its.is_ram())?;
     Some(Command::Ram(foe.id()))
 }
 

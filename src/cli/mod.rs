@@ -1,5 +1,6 @@
 //! The command line. Results go to standard output, and progress and errors to standard error.
 
+mod balance;
 mod bench;
 mod design;
 mod headless;
@@ -58,6 +59,8 @@ enum Command {
     Scenario(scenario::Play),
     /// Work out a robot's figures
     Design(design::WorkOut),
+    /// Have designs and armies meet at equal cost, and search for one that beats them all
+    Balance(balance::Balance),
     /// Measure speed and movement
     Bench(bench::Bench),
     /// Check, convert and draw maps
@@ -104,6 +107,7 @@ fn run(command: Option<Command>, output: Output) -> Done {
         Some(Command::Tournament(command)) => command.run(output),
         Some(Command::Scenario(command)) => command.run(output),
         Some(Command::Design(command)) => command.run(output),
+        Some(Command::Balance(command)) => command.run(output),
         Some(Command::Bench(command)) => command.run(output),
         Some(Command::Map(command)) => map::run(command, output),
         Some(Command::Script(command)) => script::run(command, output),

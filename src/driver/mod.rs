@@ -1,6 +1,7 @@
 //! Runs a match from its seats, a clock and a source of orders. Knows nothing of windows or
 //! networks.
 
+pub mod ladder;
 mod solo;
 mod sync_test;
 mod table;

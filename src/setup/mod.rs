@@ -1,10 +1,12 @@
 //! Starting positions: turns the options of a match into a [`World`].
 
 mod army;
+mod duel;
 mod machines;
 mod range;
 mod scenario;
 
+pub use duel::{Force, duel};
 pub use range::{Opponents, Range};
 pub use scenario::Scenario;
 

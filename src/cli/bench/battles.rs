@@ -22,7 +22,7 @@ const TICKS: u32 = 900;
 /// The most ticks that a late order makes a peer play again, and so the snapshots that it keeps.
 const WINDOW: usize = 8;
 
-/// A soldier counts as attacking if it swung or shot within this many ticks: one reload of a bow.
+/// A unit counts as attacking if it swung or shot within this many ticks: one reload of a bow.
 const RECENT: u32 = 50;
 
 /// The milliseconds that some work takes.
@@ -80,15 +80,48 @@ fn melee(units: u32, seed: u64) -> Result<World, Failure> {
         let bows = share(archers, blocks, block);
         writeln!(text, "squad bows seat {} {bows} archer at {},{y}", block % 2, x + 9)?;
     }
-    let scenario =
-        Scenario::parse("the benchmark", &text, &Rulebook::parse("the benchmark", HARDY)?, seed)?;
-    let mut world = scenario.world().clone();
+    warmed_up(&text, HARDY, seed)
+}
+
+/// Files of enemy squads that stand in among each other, of four stock designs: tanks, walkers,
+/// missile artillery and helicopters. Their shields are so large that the count holds.
+fn firefight(units: u32, seed: u64) -> Result<World, Failure> {
+    const HARDY: &str = "version = 1\nrobots.shield.recovery = 100\nrobots.hull_shield = 100";
+    const DESIGNS: [&str; 5] = ["warden", "reaper", "warden", "howler", "gunship"];
+    let squads = units.div_ceil(10);
+    let across = (squads * 2 / 5).isqrt() | 1;
+    let mut text = format!("map {} {}\n", 20 * (squads / across + 1) + 60, 46 * across + 60);
+    for squad in 0..squads {
+        let (x, y) = (40 + 20 * (squad / across), 50 + 46 * (squad % across));
+        let (seat, count) = (squad / across % 2, (units + squad) / squads);
+        let (design, facing) =
+            (DESIGNS[(squad % across + squad / across / 2) as usize % 5], 180 * seat);
+        writeln!(
+            text,
+            "squad all seat {seat} {count} {design} at {},{y} facing {facing} files 5",
+            x - 9 * seat
+        )?;
+    }
+    warmed_up(&text, HARDY, seed)
+}
+
+fn warmed_up(scenario: &str, rules: &str, seed: u64) -> Result<World, Failure> {
+    let rules = Rulebook::parse("the benchmark", rules)?;
+    let mut world = Scenario::parse("the benchmark", scenario, &rules, seed)?.world().clone();
     (0..WARM_UP).for_each(|_| drop(world.step(&[])));
     Ok(world)
 }
 
 pub fn soldiers(units: u32, seed: u64) -> Result<Value, Failure> {
-    let mut world = melee(units, seed)?;
+    Ok(fight(melee(units, seed)?, units))
+}
+
+pub fn robots(units: u32, seed: u64) -> Result<Value, Failure> {
+    Ok(fight(firefight(units, seed)?, units))
+}
+
+/// Times a battle that is all of soldiers or all of robots.
+fn fight(mut world: World, units: u32) -> Value {
     let (mut ticks, mut snapshots, mut checksums) = (Vec::new(), Vec::new(), Vec::new());
     let (mut kept, mut attacked, mut shares) =
         (VecDeque::new(), vec![0; units as usize], Vec::new());
@@ -106,6 +139,10 @@ pub fn soldiers(units: u32, seed: u64) -> Result<Value, Failure> {
             {
                 attacked[soldier.index as usize] = tick;
             }
+            for robot in world.view_all().squads().flat_map(|squad| squad.robots()) {
+                attacked[robot.index as usize] =
+                    robot.fired.map_or(0, |fired| fired.saturating_sub(WARM_UP));
+            }
         }
         if tick.is_multiple_of(RECENT) {
             shares.push(
@@ -121,7 +158,7 @@ pub fn soldiers(units: u32, seed: u64) -> Result<Value, Failure> {
         "checksum_ms": rounded(mean(&checksums)),
         "snapshots_and_checksums_add": rounded(overhead),
     });
-    Ok(figures(&world, &ticks, own))
+    figures(&world, &ticks, own)
 }
 
 /// Takes a snapshot, and lets the oldest go.

@@ -12,7 +12,9 @@ use std::fmt;
 enum Name {
     /// Ticks of a battle in which nearly every soldier fights and none dies
     Soldiers,
-    /// Restoring that battle and playing 8 ticks again, with their snapshots
+    /// The same with robots
+    Robots,
+    /// Restoring the soldiers' battle and playing 8 ticks again, with their snapshots
     Rollback,
     /// Ticks after every squad of an army is given one order at once
     Orders,
@@ -25,7 +27,7 @@ pub struct Bench {
     /// Which benchmark [default: all of them]
     #[arg(value_enum, ignore_case = true)]
     name: Option<Name>,
-    /// How many soldiers [default: 10000, and 8000 for `orders`]
+    /// How many soldiers or robots [default: 10000, and 8000 for `orders`]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(200..=150_000))]
     units: Option<u32>,
     /// The seed of the luck and of the arrangements
@@ -63,6 +65,7 @@ impl Bench {
     pub(super) fn run(self, output: Output) -> Done {
         let run = |name: Name| match name {
             Name::Soldiers => battles::soldiers(self.units.unwrap_or(10_000), self.seed),
+            Name::Robots => battles::robots(self.units.unwrap_or(10_000), self.seed),
             Name::Rollback => battles::rollback(self.units.unwrap_or(10_000), self.seed),
             Name::Orders => battles::orders(self.units.unwrap_or(8000), self.seed),
             Name::Movement => movement::movement(self.seed),

@@ -232,6 +232,11 @@ impl Figures {
         self.guns().iter().any(|gun| gun.count > 0)
     }
 
+    /// Whether it has no weapon, but shield enough to be one: 2 MJ for each tonne.
+    pub fn is_ram(&self) -> bool {
+        !self.is_armed() && self.shield_capacity >= self.mass * 2
+    }
+
     /// How far it sees while it has power, in metres.
     pub fn sight(&self, rules: &Rulebook) -> Fx {
         Fx::from_num(self.radar_range).max(rules.robots.sight)

@@ -5,7 +5,7 @@ use super::words::{Read, Words};
 use super::{Cue, Fill, SIDE_LIMIT, Scenario};
 use crate::codec::{Shared, text::FileError};
 use crate::map::{Cell, CellPos, Map, Region, Sector, Start};
-use crate::math::{Angle, Fx, Rng, Vec2, fx};
+use crate::math::{Angle, Fine, Fx, Rng, Vec2, fx};
 use crate::rules::{CellKindId, Design, Model, People, Rulebook, Team};
 use crate::sim::{Aggression, Command, Company, Formation, LAST_TICK, Order, Post};
 use crate::sim::{Seat, Side, SquadId, World};
@@ -43,6 +43,8 @@ struct Draft<'rules> {
     names: BTreeMap<String, Vec<SquadId>>,
     /// Given before the battle, so that squads start in them.
     formations: Vec<(Seat, Order)>,
+    /// The shield and the battery that robots start with, where those are not full.
+    drained: Vec<(SquadId, [Fine; 2])>,
     cues: BTreeMap<u32, Vec<Cue>>,
     claims: Vec<Claim>,
 }
@@ -64,6 +66,7 @@ impl Scenario {
             designs: BTreeMap::new(),
             names: BTreeMap::new(),
             formations: Vec::new(),
+            drained: Vec::new(),
             cues: BTreeMap::new(),
             claims: Vec::new(),
         };
@@ -172,6 +175,12 @@ impl Draft<'_> {
         let files = if words.has("files") { words.number("the files", 1, 200)? } else { 0 };
         let formation = words.has("in").then(|| words.choice("a formation", &Formation::ALL));
         let (formation, mut places) = (formation.transpose()?, vec![at]);
+        let mut left = [Fine::MAX; 2];
+        for (part, left) in ["shield", "battery"].into_iter().zip(&mut left) {
+            if words.has(part) {
+                *left = words.number("the MJ", Fine::ZERO, Fine::from(100_000_000))?;
+            }
+        }
         while words.has("times") {
             let times = words.number("the number of copies", 1, SQUADS_LIMIT)?;
             let by =
@@ -195,6 +204,7 @@ impl Draft<'_> {
                 Post { at, facing: Angle::degrees(facing), files },
             ));
         }
+        self.drained.extend(ids.iter().map(|&id| (id, left)));
         self.names.entry(name.into()).or_default().extend(&ids);
         let orders = formation.into_iter().flat_map(|formation| {
             ids.iter().map(move |&id| Order::SetFormation { squads: vec![id], formation })
@@ -308,6 +318,9 @@ impl Draft<'_> {
                 }
             };
             enlisted.map_err(|why| FileError::at(file, *line, why))?;
+        }
+        for &(squad, [shield, battery]) in &self.drained {
+            world.drain_robots(squad, shield, battery);
         }
         world.apply(&self.formations);
         world.apply(&(0..seats).map(|seat| (Seat(seat), Order::Ready)).collect::<Vec<_>>());

@@ -3,7 +3,7 @@
 use super::outline::spiral;
 use super::{BERTH, Errand, Outline, Robot};
 use crate::codec::Shared;
-use crate::math::{Fx, Vec2, fx};
+use crate::math::{Fine, Fx, Vec2, fx};
 use crate::rules::{Design, Model};
 use crate::sim::squads::{Post, Squad};
 use crate::sim::{Refusal, Seat, SquadId, World};
@@ -40,6 +40,16 @@ impl World {
         }
         self.sides[usize::from(seat.0)].roll.push(Some(index));
         Ok(id)
+    }
+
+    /// Leaves a squad's robots no more than so many MJ of shield and of battery, from outside play,
+    /// as a scenario's author does.
+    pub fn drain_robots(&mut self, id: SquadId, shield: Fine, battery: Fine) {
+        let robots = self.index_of(id).map_or(0..0, |index| self.squads[index as usize].robots());
+        for robot in &mut self.robots[robots] {
+            robot.shield = shield.clamp(Fine::ZERO, robot.shield);
+            robot.battery = battery.clamp(Fine::ZERO, robot.battery);
+        }
     }
 
     /// Whether the design can be built, and the seat may have and can pay for so many.

@@ -15,6 +15,9 @@ use serde::{Deserialize, Serialize};
 /// The radius of the area that a squad is told to attack, in metres.
 const AREA: Fx = fx(70);
 
+/// A squad marches on to its area until an enemy there is within this many metres.
+const WORTH_WEIGHING: Fx = fx(90);
+
 /// Squads whose centres are within this many metres count as together.
 const TOGETHER: Fx = fx(22);
 
@@ -115,7 +118,7 @@ impl World {
         let judge = Judge { own, friends, foes, weights: &self.rules.values };
 
         let fair_game = |foe: &&&Squad| {
-            foe.centre.within(area, AREA)
+            (foe.centre.within(area, AREA) && foe.centre.within(own.centre, WORTH_WEIGHING))
                 || own.gap_to(foe) < fx(12).max(own.build.stand_off() - own.extent * 2)
         };
         let mut game: Vec<_> = judge.foes.iter().filter(fair_game).collect();
