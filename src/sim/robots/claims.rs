@@ -110,6 +110,10 @@ impl World {
             {
                 let right = ahead.right();
                 let aside = if offset.along(right) < 0 { -right } else { right };
+                if in_the_way && !robot.ground(&self.map).is_clear(robot.at, claim.at) && !towards {
+                    // It is behind the wall, and may as well be on its way.
+                    continue;
+                }
                 if in_the_way && !robot.manners.is_shoved(now) {
                     robot.manners.give_way(
                         Angle::of(offset.with_length(Fx::ONE) + ahead + aside / 2),

@@ -4,7 +4,7 @@
 use super::outline::spiral;
 use super::{BERTH, Dent, Outline, Robot};
 use crate::map::{CellPos, Ground};
-use crate::math::{Fx, Vec2, fx, ratio};
+use crate::math::{Angle, Fx, Vec2, fx, ratio};
 use crate::rules::{SoldierKind, Team};
 use crate::sim::squads::{Field, NOBODY, slide};
 use crate::sim::{Hit, World};
@@ -93,7 +93,10 @@ impl World {
         }
         for &(i, j, _) in &near {
             let (robot, at, team) = (&self.robots[i], self.soldiers.at[j], self.soldier_team(j));
-            let course = robot.manners.course.filter(|_| team == robot.team);
+            let ahead = |course: &Angle| {
+                team == robot.team && (at - robot.at).along(course.unit()) > -robot.radius / 3
+            };
+            let course = robot.manners.thrust(self.tick).filter(ahead);
             let room = robot.radius + if course.is_some() { GANGWAY } else { ARMS_LENGTH };
             if let Some((away, distance)) = (at - robot.at).split().filter(|split| split.1 < room) {
                 // Out of its path, and not only ahead of it.

@@ -53,7 +53,9 @@ pub struct Manners {
     pub anchor: (Vec2, u32),
     /// Whether the ground, and not another robot, last barred its course.
     pub walled: bool,
-    /// Whether anything has on this errand.
+    /// Whether another robot did, and it could not get round.
+    pub queues: bool,
+    /// Whether another robot has on this errand.
     pub was_held_up: bool,
     /// Whether a friend has come to rest on its goal.
     pub is_ousted: bool,
@@ -80,7 +82,7 @@ impl Manners {
     /// Begins an errand.
     pub fn set_out(&mut self, at: Vec2, now: u32) {
         (self.anchor, self.swerve) = ((at, now), 0);
-        (self.walled, self.was_held_up, self.is_ousted) = (false, false, false);
+        (self.walled, self.queues, self.was_held_up, self.is_ousted) = Default::default();
     }
 
     /// Ticks for which it has got nowhere.
@@ -92,6 +94,12 @@ impl Manners {
     #[inline]
     pub fn is_shoved(&self, now: u32) -> bool {
         now < self.shove.until
+    }
+
+    /// The way that it is trying to go, by its own will or not, unless another hull bars that.
+    pub fn thrust(&self, now: u32) -> Option<Angle> {
+        let own = self.course.filter(|_| now >= self.defers);
+        self.is_shoved(now).then_some(self.shove.way).or(own).filter(|_| !self.queues)
     }
 
     /// Takes a shove. If that is against its will, it then waits for the other to pass.
@@ -239,6 +247,21 @@ impl World {
             None if manners.swerve.abs() <= 4 || yields.is_some() => Some(0),
             _ => self.swerves(robot, course, bar, shoved.is_some()).find(free),
         };
+        // Of two who step aside the same way, one waits, or they would go on abreast for ever.
+        let mirrors = |j: usize, notches: i32| {
+            let other = &self.robots[j];
+            let against = other
+                .manners
+                .course
+                .is_some_and(|theirs| !theirs.within(course, Angle::degrees(100)));
+            i > j
+                && against
+                && other.manners.swerve.signum() == -(notches.signum() as i8)
+                && notches.abs() > 1
+        };
+        let notches = notches.filter(|&notches| {
+            yields.is_some() || !matches!(bar, Some(Bar::Hull(j)) if mirrors(j, notches))
+        });
         let to = notches.map(place);
         let heading = notches.map_or(course, way);
 
@@ -256,6 +279,8 @@ impl World {
         let robot = &mut self.robots[i];
         let manners = &mut robot.manners;
         (manners.walled, manners.swerve) = (bar == Some(Bar::Ground), notches.unwrap_or(0) as i8);
+        manners.queues =
+            to.is_none() && matches!(bar, Some(Bar::Hull(_))) && around.cells.is_empty();
         manners.was_held_up |= matches!(bar, Some(Bar::Hull(_)));
         let backs = yields.is_some() && !robot.heading.within(heading, Angle::QUARTER);
         if to.is_some() || yields.is_none() {

@@ -301,7 +301,9 @@ impl<'a> Lower<'a> {
                 Expr::Import { done: module.done, function: module.statements }
             }
             _ => {
-                return Err(self.refuse(kind::PARSING, "This statement is left out of the language"));
+                return Err(
+                    self.refuse(kind::PARSING, "This statement is left out of the language")
+                );
             }
         })
     }

@@ -138,19 +138,18 @@ impl Lower<'_> {
         let message = format!("Variable not found: {name:.80}");
         if self.compiler.unknown.last().is_none_or(|(function, _)| *function != self.within) {
             let at_top = |it: &rhai::Stmt| matches!(it, rhai::Stmt::Var(definition, ..) if definition.0.name == name);
-            let hint = if self.within == self.module().statements
-                || self.compiler.unknown.len() > 20
-            {
-                None
-            } else if self.module().constants.contains_key(name) {
-                Some(format!(". In a function, write `global::{name}`"))
-            } else {
-                let seen = self.module().ast.statements().iter().any(at_top);
-                seen.then(|| {
+            let hint =
+                if self.within == self.module().statements || self.compiler.unknown.len() > 20 {
+                    None
+                } else if self.module().constants.contains_key(name) {
+                    Some(format!(". In a function, write `global::{name}`"))
+                } else {
+                    let seen = self.module().ast.statements().iter().any(at_top);
+                    seen.then(|| {
                     ". A function cannot see top-level variables; pass it in, or keep it in `this`"
                         .into()
                 })
-            };
+                };
             let hint = hint.unwrap_or_else(|| {
                 suggest(name, self.scope.iter().map(|&var| self.variables[var].name.as_str()))
             });
