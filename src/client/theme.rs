@@ -20,6 +20,8 @@ pub const SHIELD: Color32 = Color32::from_rgb(110, 226, 244);
 pub const INK: Color32 = Color32::from_rgb(13, 14, 18);
 /// Buttons.
 pub const IRON: Color32 = Color32::from_rgb(43, 46, 55);
+/// What a robot's picture stands on.
+pub const FLOOR: Color32 = Color32::from_rgb(104, 118, 126);
 /// Borders.
 pub const EDGE: Color32 = Color32::from_rgb(68, 71, 82);
 

@@ -9,7 +9,7 @@ use super::designer::Designer;
 use super::keys::Action;
 use super::library::Library;
 use super::screens::{Custom, Join, Next, Screen, quick_plan};
-use super::stage::{embroiled, thick_of_it};
+use super::stage::{embroiled, thick_of_it, worth_a_look};
 use crate::map::{Region, Sector};
 use crate::rules::Design;
 use crate::setup::{Plan, Range};
@@ -82,13 +82,7 @@ fn clash(battle: &mut Battle, scale: f32) {
     let command = Command::AttackMove(Goal::Point(view.sides()[1].start.at.centre()));
     let squads = view.own().map(|squad| squad.id()).collect();
     battle.send(Order::Command { squads, command, queue: false });
-    let mut met = None;
-    battle.skip(|view| {
-        if embroiled(view).count() >= 7 {
-            met.get_or_insert(view.tick());
-        }
-        view.tick() > met.unwrap_or(5000) + 50
-    });
+    battle.skip(worth_a_look());
     let fighting = embroiled(battle.view()).map(|squad| squad.id()).find(|id| id.seat == Seat(0));
     battle.select(fighting.into_iter().collect());
     battle.stage.camera.set_scale(scale);

@@ -62,7 +62,8 @@ pub fn paint_sprites(painter: &Painter, sprites: impl IntoIterator<Item = Sprite
 /// Paints a robot at rest, to fill a square of this side.
 pub fn paint_robot(painter: &Painter, design: &Design, middle: Pos2, side: f32, colour: Color32) {
     let (rig, mut sprites) = (Rig::of(design), Vec::new());
-    rig.dress(middle, side / 2.0 / rig.reach, colour, &Stance::facing(0.0), &mut sprites);
+    painter.rect_filled(Rect::from_center_size(middle, Vec2::splat(side * 0.9)), 4, theme::FLOOR);
+    rig.dress(middle, side * 0.46 / rig.reach, colour, &Stance::facing(0.0), &mut sprites);
     paint_sprites(painter, sprites);
 }
 

@@ -127,7 +127,7 @@ fn card(
             painter,
             &model.design,
             middle - vec2(0.0, 2.0),
-            width * 0.86,
+            (width * 0.92).min(38.0),
             seat_colour(squad.id().seat),
         );
         bars.extend(stores(squad).iter().map(|s| (share(s.amount, s.capacity), s.colour)));

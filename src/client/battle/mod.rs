@@ -194,6 +194,7 @@ impl Battle {
     /// Plays on at full speed until the match is over or `enough`.
     pub fn skip(&mut self, enough: impl FnMut(View) -> bool) {
         self.stage.skip(self.game.session_mut(), enough);
+        self.marks = Default::default();
     }
 
     /// Selects squads, as a click would.

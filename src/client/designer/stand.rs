@@ -5,14 +5,13 @@ use crate::client::art::{Figure, Picture, Pose};
 use crate::client::gfx::{ATLAS, Sprite};
 use crate::client::rig::{Rig, Stance};
 use crate::client::screens::capitalised;
-use crate::client::theme::{ALARM, FAINT, GOLD, GREEN, INK, TEXT};
+use crate::client::theme::{ALARM, FAINT, FLOOR, GOLD, GREEN, INK, TEXT};
 use crate::client::widgets::{gauge, paint_sprites};
 use crate::math::{Fine, SLIVER};
 use crate::rules::{Design, Figures, Role, Rulebook};
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, RichText, Sense, Ui, vec2};
 use std::f32::consts::FRAC_PI_2;
 
-const FLOOR: Color32 = Color32::from_rgb(88, 102, 112);
 /// Metres a second at which the floor goes by.
 const FLOOR_SPEED: f32 = 0.6;
 const RIVAL: Color32 = Color32::from_rgb(176, 170, 160);

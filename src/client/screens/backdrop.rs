@@ -4,7 +4,7 @@ use super::quick_plan;
 use crate::ai::Level;
 use crate::client::camera::metres;
 use crate::client::gfx::Scene;
-use crate::client::stage::{Stage, embroiled, thick_of_it, view_of};
+use crate::client::stage::{Stage, thick_of_it, view_of, worth_a_look};
 use crate::driver::{Session, Solo};
 use crate::math::Vec2;
 use crate::setup::{Plan, Player};
@@ -12,8 +12,7 @@ use egui::{Context, vec2};
 
 /// Ticks a second: slower than play, to be watched.
 const SPEED: u32 = 14;
-/// Ticks that are skipped at most while the armies close, and of a lull that ends the show.
-const APPROACH: u32 = 3000;
+/// Ticks of a lull that ends the show.
 const LULL: u32 = 150;
 
 /// A battle with a camera that follows the fighting.
@@ -34,7 +33,7 @@ impl Backdrop {
         let plan = Plan { players, budget: 2 * Plan::BUDGET, ..quick_plan(round) };
         let mut solo = Solo::new(&plan).expect("the usual battle can be set up");
         let mut stage = Stage::new(&solo);
-        stage.skip(&mut solo, |view| view.tick() > APPROACH || embroiled(view).count() > 11);
+        stage.skip(&mut solo, worth_a_look());
         solo.set_speed(SPEED);
         stage.camera.set_scale(13.0);
         Self { until: solo.world().tick() + LULL, solo, stage, round, focus: None }

@@ -11,7 +11,7 @@ pub use troops::Banner;
 use super::camera::{Camera, metres};
 use super::gfx::{Fog, Land, Scene};
 use crate::driver::Session;
-use crate::math::{Angle, Vec2};
+use crate::math::{Angle, Vec2, fx};
 use crate::sim::{Event, Seat, Sight, SquadView, View, World};
 use egui::Rect;
 use std::collections::HashMap;
@@ -161,10 +161,27 @@ pub fn embroiled(view: View<'_>) -> impl Iterator<Item = SquadView<'_>> {
     })
 }
 
+/// The squads' places in the thickest fight of a view.
+fn thickest(view: View) -> Vec<Vec2> {
+    let all: Vec<_> = embroiled(view).map(|squad| squad.centre()).collect();
+    let round = |middle: Vec2| all.iter().copied().filter(move |at| at.within(middle, fx(32)));
+    let middle = all.iter().max_by_key(|&&middle| round(middle).count());
+    middle.map_or_else(Vec::new, |&middle| round(middle).collect())
+}
+
 /// Where the fighting in a view is thickest, if there is any.
 pub fn thick_of_it(view: View) -> Option<Vec2> {
-    let engaged = || embroiled(view).map(|squad| squad.centre());
-    let mean = Vec2::mean(engaged())?;
-    let nearest = engaged().min_by_key(|&at| (at - mean).norm())?;
-    Vec2::mean(engaged().filter(|at| at.within(nearest, crate::math::fx(35))))
+    Vec2::mean(thickest(view))
+}
+
+/// Says when a battle has become worth a look. It settles for less the longer the fighting lasts.
+pub fn worth_a_look() -> impl FnMut(View) -> bool {
+    const PATIENCE: u32 = 60;
+    let mut first_blood = None;
+    move |view| {
+        let squads = thickest(view).len() as u32;
+        first_blood = first_blood.or((squads > 0).then_some(view.tick()));
+        let waited = view.tick() - first_blood.unwrap_or(view.tick());
+        (squads > 1 && squads + waited / PATIENCE >= 9) || view.tick() > 5000
+    }
 }

@@ -21,8 +21,6 @@ const DOTS: f32 = 2.5;
 pub(super) const KICK: f32 = 9.0;
 const FLASH: f32 = 9.0;
 const SMOULDER: f32 = 420.0;
-/// A wreck with a smaller radius, in metres, is that of a siege engine.
-const ENGINE: f32 = 1.25;
 const DUST: Color32 = Color32::from_rgb(216, 200, 164);
 const SMOKE: Color32 = Color32::from_rgb(52, 48, 46);
 const EMBER: Color32 = Color32::from_rgb(255, 130, 30);
@@ -40,12 +38,20 @@ struct Drawn {
     colour: Option<Color32>,
 }
 
+/// A squad as it was last drawn.
+struct Look {
+    /// What the rig was made for. A rollback can give a squad's id to another.
+    figures: Figures,
+    rig: Rig,
+    /// The robot that the banner hangs over: about the topmost, so that it hides none.
+    bearer: u32,
+}
+
 /// What is remembered between frames.
 #[derive(Default)]
 pub(super) struct Robots {
     drawn: Vec<Drawn>,
-    /// With the figures that each was made for, since a rollback can give an id to another squad.
-    rigs: BTreeMap<SquadId, (Figures, Rig)>,
+    looks: BTreeMap<SquadId, Look>,
     /// For the robots that have just fired: each barrel's end on the screen.
     pub(super) muzzles: HashMap<u32, [Pos2; 3]>,
     /// How many are in this frame.
@@ -215,9 +221,12 @@ impl Robots {
             let glow = INK
                 .lerp_to_gamma(EMBER, heat * (0.8 + 0.2 * (brush.beat * 0.5 + luck * 9.0).sin()));
             let left = if burns > 0.0 { ((burns - age) / 60.0).clamp(0.3, 1.0) } else { 1.0 };
-            let hulk =
-                sprite(if metres < ENGINE { "wreck" } else { "hulk" }, at, radius * 2.6, glow);
-            scene.lying.push(hulk.turned(luck * TAU).faded(left));
+            // That of a siege engine holds one cell, and is drawn with the ground.
+            if metres >= 1.0 {
+                scene
+                    .lying
+                    .push(sprite("hulk", at, radius * 2.6, glow).turned(luck * TAU).faded(left));
+            }
             for n in (0..5u8).filter(|_| heat > 0.0 && radius > HULLS).map(f32::from) {
                 let risen = (brush.beat * 0.014 + n / 5.0 + luck).fract();
                 let cloud = sprite(
@@ -243,13 +252,13 @@ impl Robots {
         scene: &mut Scene,
     ) -> [[f64; 2]; 2] {
         let (camera, moment, figures) = (brush.camera, brush.moment, &model.figures);
-        let lay_out = || (*figures, Rig::of(&model.design));
-        let rigged = self.rigs.entry(squad.id()).or_insert_with(lay_out);
-        if rigged.0 != *figures {
-            *rigged = lay_out();
+        let lay_out = || Look { figures: *figures, rig: Rig::of(&model.design), bearer: u32::MAX };
+        let look = self.looks.entry(squad.id()).or_insert_with(lay_out);
+        if look.figures != *figures {
+            *look = lay_out();
         }
         let (rig, colour, metres) =
-            (&rigged.1, seat_colour(squad.id().seat), figures.radius.to_num::<f32>());
+            (&look.rig, seat_colour(squad.id().seat), figures.radius.to_num::<f32>());
         let (radius, origin, blend) =
             (metres * camera.scale(), camera.to_screen(squad.centre()), moment.blend);
         let reach = brush.ticks * (0.3 + figures.speed.to_num::<f32>() * 0.25) * UNIT as f32;
@@ -257,9 +266,9 @@ impl Robots {
             moment.before.squad(squad.id()).filter(|was| was.mustered() == squad.mustered());
         let (mut sum, screen) = (Vec2::ZERO, camera.screen().expand(radius * 4.0));
 
-        let (pairs, mut bearer) = (squad.robots().zip(earlier.unwrap_or(squad).robots()), origin);
-        for (n, (robot, was)) in (0..).zip(pairs.filter(|(robot, _)| robot.status != Status::Lost))
-        {
+        let (pairs, mut top) =
+            (squad.robots().zip(earlier.unwrap_or(squad).robots()), (f32::MAX, 0, origin));
+        for (robot, was) in pairs.filter(|(robot, _)| robot.status != Status::Lost) {
             let drawn = Self::drawn(&mut self.drawn, robot.index);
             let (place, carried) =
                 (between(was.at, robot.at, blend), matches!(robot.status, Status::Carried(_)));
@@ -272,7 +281,11 @@ impl Robots {
                 brush.left,
             ));
             sum += at - origin;
-            bearer = if n == (squad.alive() - 1) / 2 { at } else { bearer };
+            let depth = at.y + (at.x - origin.x).abs() * 0.3
+                - radius * f32::from(robot.index == look.bearer);
+            if depth < top.0 {
+                top = (depth, robot.index, at);
+            }
             if !screen.contains(at) {
                 continue;
             }
@@ -326,7 +339,7 @@ impl Robots {
             if ringed {
                 scene
                     .lying
-                    .push(sprite("halo", at, radius * 3.2, GOLD).turned(heading + TAU / 8.0));
+                    .push(sprite("halo", at, radius * 3.4, GOLD).turned(heading + TAU / 8.0));
             }
             let body = Body { robot, model, at, radius, stance };
             body.raise_dust(scene);
@@ -338,6 +351,7 @@ impl Robots {
             rig.dress(at, if carried { radius * 0.85 } else { radius }, colour, &stance, layer);
             body.report(moment, ringed, if aloft { &mut scene.aloft } else { &mut scene.flying });
         }
-        [origin + sum / f32::from(squad.alive()), bearer].map(|at| camera.unproject(at))
+        look.bearer = top.1;
+        [origin + sum / f32::from(squad.alive()), top.2].map(|at| camera.unproject(at))
     }
 }
