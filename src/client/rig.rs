@@ -327,7 +327,7 @@ impl Piece {
 
 /// How brightly a robot is drawn. A small one is mostly outline, and needs more light.
 pub fn light(radius: f32, dark: bool) -> f32 {
-    if dark { 0.5 } else { (1.5 - radius / 50.0).max(1.0) }
+    if dark { 0.5 } else { (1.35 - radius / 80.0).max(1.0) }
 }
 
 /// The places, across a mount, of up to three things so far apart.

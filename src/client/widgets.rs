@@ -59,12 +59,14 @@ pub fn paint_sprites(painter: &Painter, sprites: impl IntoIterator<Item = Sprite
     painter.add(mesh);
 }
 
-/// Paints a robot at rest, to fill a square of this side.
-pub fn paint_robot(painter: &Painter, design: &Design, middle: Pos2, side: f32, colour: Color32) {
-    let (rig, mut sprites) = (Rig::of(design), Vec::new());
-    painter.rect_filled(Rect::from_center_size(middle, Vec2::splat(side * 0.9)), 4, theme::FLOOR);
-    rig.dress(middle, side * 0.46 / rig.reach, colour, &Stance::facing(0.0), &mut sprites);
-    paint_sprites(painter, sprites);
+/// Paints a robot at rest on a pale ground. It faces along the longer side.
+pub fn paint_robot(painter: &Painter, design: &Design, rect: Rect, colour: Color32) {
+    let (rig, mut sprites, size) = (Rig::of(design), Vec::new(), rect.size());
+    let heading = if size.x > size.y { 0.0 } else { -std::f32::consts::FRAC_PI_2 };
+    let radius = (size.min_elem() * 0.47).min(size.max_elem() * 0.53 / rig.reach);
+    painter.rect_filled(rect, 3, theme::FLOOR.lerp_to_gamma(TEXT, 0.5));
+    rig.dress(rect.center(), radius, colour, &Stance::facing(heading), &mut sprites);
+    paint_sprites(&painter.with_clip_rect(rect), sprites);
 }
 
 /// A design's row in a list: its picture, its name and a note at the end.
@@ -75,11 +77,11 @@ pub fn design_row(
     note: RichText,
     lit: bool,
 ) -> Response {
-    let response = plate(ui, vec2(ui.available_width(), 35.0), IRON, lit);
+    let response = plate(ui, vec2(ui.available_width(), 32.0), IRON, lit);
     let rect = response.rect;
     if ui.is_rect_visible(rect) {
-        paint_robot(ui.painter(), design, rect.left_center() + vec2(21.0, 0.0), 34.0, colour);
-        let text = rect.with_min_x(rect.min.x + 44.0).shrink2(vec2(0.0, 4.0));
+        paint_robot(ui.painter(), design, rect.with_max_x(rect.min.x + 46.0).shrink(2.0), colour);
+        let text = rect.with_min_x(rect.min.x + 52.0).shrink2(vec2(0.0, 4.0));
         let layout = egui::Layout::right_to_left(egui::Align::Center);
         let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(text).layout(layout));
         ui.add_space(8.0);

@@ -7,7 +7,7 @@ use crate::client::designer;
 use crate::client::keys::{Action, Bindings};
 use crate::client::stage::share;
 use crate::client::theme;
-use crate::client::theme::{ALARM, FAINT, GOLD, GREEN, IRON, SHIELD, TEXT};
+use crate::client::theme::{ALARM, FAINT, GOLD, GREEN, INK, IRON, SHIELD, TEXT};
 use crate::client::widgets::{floating, gauge, paint, paint_robot, plate};
 use crate::math::{Fine, Vec2};
 use crate::rules::KindId;
@@ -123,13 +123,8 @@ fn card(
     }
     let (middle, mut bars) = (rect.center() - vec2(0.0, 5.0), Vec::new());
     if let Some(model) = squad.model() {
-        paint_robot(
-            painter,
-            &model.design,
-            middle - vec2(0.0, 2.0),
-            (width * 0.92).min(38.0),
-            seat_colour(squad.id().seat),
-        );
+        let picture = rect.expand(2.0).with_max_y(rect.min.y + 35.0);
+        paint_robot(painter, &model.design, picture, seat_colour(squad.id().seat));
         bars.extend(stores(squad).iter().map(|s| (share(s.amount, s.capacity), s.colour)));
         if living(squad).any(|robot| robot.lamp) {
             paint(painter, Picture::named("lamp"), rect.left_center(), 16.0, Color32::WHITE);
@@ -144,14 +139,20 @@ fn card(
         let top = top + f32::from(row) * thickness;
         gauge(painter, rect.with_min_y(top).with_max_y(top + thickness), share, colour);
     }
-    let count = egui::pos2(rect.center().x, top);
+    let count = egui::pos2(rect.center().x, top + 1.0);
     painter.text(count, Align2::CENTER_BOTTOM, squad.alive(), FontId::monospace(11.5), TEXT);
     if let (_, Some(icon)) = doing(squad) {
         let tint = if squad.is_engaged() { ALARM } else { FAINT };
+        if squad.model().is_some() {
+            painter.circle_filled(rect.right_top() + vec2(-4.0, 4.0), 7.0, INK);
+        }
         paint(painter, Picture::named(icon), rect.right_top() + vec2(-4.0, 4.0), 12.0, tint);
     }
     if let Some(group) = selection.group_of(squad.id()) {
         let key = keys.label(Action::Group(group));
+        if squad.model().is_some() {
+            painter.circle_filled(rect.min + vec2(3.0, 4.0), 6.5, INK);
+        }
         painter.text(
             rect.min - vec2(0.0, 2.0),
             Align2::LEFT_TOP,

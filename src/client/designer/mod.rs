@@ -192,6 +192,9 @@ impl Designer {
     /// The buttons along the bottom. Unless `keyed`, their keys do nothing in this frame.
     fn foot(&mut self, ui: &mut Ui, rect: Rect, keys: &Bindings, keyed: bool) -> Option<Next> {
         if !keyed {
+            if ui.input(|input| input.key_pressed(Key::Escape)) {
+                egui::Popup::close_all(ui.ctx());
+            }
             ui.input_mut(|input| input.events.retain(|event| keys.pressed(event).is_none()));
         }
         let cell = |ui: &mut Ui, width: f32, enabled: bool, add: &dyn Fn(&mut Ui) -> bool| {
@@ -229,7 +232,7 @@ impl Designer {
     /// Laid out from right to left.
     fn choose_opponents(&mut self, ui: &mut Ui) {
         let rules = &self.rules;
-        let list = ComboBox::from_id_salt("opponents").width(180.0).truncate();
+        let list = ComboBox::from_id_salt("opponents").width(180.0).height(640.0).truncate();
         let chosen = list.selected_text(self.opponents.title(rules)).show_ui(ui, |ui| {
             let sound = self.library.designs().filter(|design| design.flaws(rules).is_empty());
             let robots = sound.map(|design| Opponents::Robots(Box::new(design.clone())));

@@ -102,7 +102,7 @@ fn meter(ui: &mut Ui, title: &str, [used, limit]: [Fine; 2], unit: &str, excess:
 }
 
 /// What is unwise in a design that can be built.
-fn advice(figures: &Figures, rules: &Rulebook) -> Vec<String> {
+fn advice(design: &Design, figures: &Figures, rules: &Rulebook) -> Vec<String> {
     let mut advice = Vec::new();
     if let Some(seconds) = figures.endurance() {
         advice.push(format!(
@@ -122,6 +122,15 @@ fn advice(figures: &Figures, rules: &Rulebook) -> Vec<String> {
                 "No weapon fires twice in {least} s, so the {name} wastes reload power."
             ));
         }
+    }
+    if design.shield.is_none() {
+        advice.push("With no shield generator, a hit or two will destroy it.".into());
+    }
+    if design.discharger.is_some() && design.hull.kind.flies() {
+        advice.push("From the air, a discharger reaches only other helicopters.".into());
+    }
+    if design.missiles.is_some() && design.radar.is_none() {
+        advice.push("With no radar, its missiles fly straight and do not home.".into());
     }
     if figures.drill_rate > 0 && figures.hold_capacity == 0 {
         advice.push("With no hold, it mines only beside a friend that has one.".into());
@@ -161,7 +170,7 @@ pub fn verdict(ui: &mut Ui, design: &mut Design, rules: &Rulebook) {
         }
         if flaws.is_empty() {
             say("It can be built.", GREEN);
-            advice(&figures, rules).iter().for_each(|advice| _ = say(advice, GOLD));
+            advice(design, &figures, rules).iter().for_each(|advice| _ = say(advice, GOLD));
         }
     });
 }

@@ -85,7 +85,7 @@ impl Entry {
     /// Its value to three or four digits, with no unit.
     pub fn rounded(&self) -> String {
         let Some(value) = self.value else { return "for ever".into() };
-        let places = [100, 10, 1].iter().take_while(|&&limit| value < limit).count();
+        let places = [1000, 10, 1].iter().take_while(|&&limit| value < limit).count();
         let digits = format!("{value:.places$}");
         if places == 0 { digits } else { digits.trim_end_matches('0').trim_end_matches('.').into() }
     }
