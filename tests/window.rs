@@ -42,6 +42,9 @@ mod on_a_display {
     const LAMP: [u8; 3] = [206, 48, 38];
     const BLUE: [u8; 3] = [47, 134, 255];
     const GOLD: [u8; 3] = [255, 214, 110];
+    /// The designer's floor, and the first share of a split.
+    const FLOOR: [u8; 3] = [104, 118, 126];
+    const SHARE: [u8; 3] = [120, 190, 255];
     /// Rows of the window: those of the menu's buttons, of the top panels, and with no panel.
     const MENU: Range<i32> = 290..720;
     const TOP: Range<i32> = 0..70;
@@ -128,6 +131,13 @@ mod on_a_display {
             xdotool(&format!("mousemove --window {} {x} {y} click {button}", self.window));
         }
 
+        /// Clicks one of the menu's buttons, counted from the top.
+        fn choose_from_menu(&mut self, row: i32) {
+            let [x, y] =
+                self.see("the menu", |picture| picture.find(LAMP, MENU)?.into_iter().min());
+            self.click(1, [x + 40, y + 15 + 49 * row]);
+        }
+
         /// Takes screenshots until one shows something.
         fn see<T>(&mut self, what: &str, look: impl Fn(Picture) -> Option<T>) -> T {
             wait_for(what, || {
@@ -144,11 +154,7 @@ mod on_a_display {
     fn two_clicks_start_a_battle_in_which_a_squad_is_selected_and_marches_where_it_is_sent() {
         let _turn = DISPLAY.lock().unwrap_or_else(PoisonError::into_inner);
         let mut game = Game::open();
-        let quick_battle = game.see("the menu", |picture| {
-            let pixels = picture.find(LAMP, MENU)?;
-            pixels.into_iter().min_by_key(|&[x, y]| (x, y)).map(|[x, y]| [x + 40, y + 15])
-        });
-        game.click(1, quick_battle);
+        game.choose_from_menu(0);
         let begin = game.see("the placement phase", |picture| picture.middle_of(LAMP, TOP));
         game.click(1, begin);
         // The rearmost squad, which has open ground behind it.
@@ -172,6 +178,44 @@ mod on_a_display {
     }
 
     #[test]
+    #[ignore = "needs a display and xdotool"]
+    fn a_design_is_changed_tried_on_the_range_and_saved_as_a_file_that_the_command_reads() {
+        let _turn = DISPLAY.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut game = Game::open();
+        let designer =
+            |picture: &Picture| picture.find(FLOOR, FIELD).filter(|all| all.len() > 20_000);
+        game.choose_from_menu(2);
+        // The lowest split is the cannon's, and its first share buys range.
+        let [x, y] = game.see("the designer", |picture| {
+            designer(&picture)?;
+            picture.find(SHARE, 0..720)?.into_iter().max_by_key(|&[x, y]| (y, x))
+        });
+        game.click(1, [x - 60, y - 3]);
+        let test_range = game.see("the change", |picture| {
+            let ended =
+                picture.find(SHARE, y..y + 1).is_none_or(|row| row.iter().all(|at| at[0] < x - 40));
+            picture.middle_of(LAMP, 660..720).filter(|_| ended)
+        });
+        game.click(1, test_range);
+        game.see("selected robots", |picture| {
+            picture.find(GOLD, FIELD).filter(|_| designer(&picture).is_none())
+        });
+        game.click(1, [110, 36]);
+        game.see("the designer again", |picture| designer(&picture));
+
+        xdotool("key ctrl+s");
+        let file = game.home.path().join("designs/warden-2.toml");
+        wait_for("the file", || file.exists().then_some(()));
+        let range = |design: &Path| {
+            let ended =
+                redlamp(&game.home).args(["design", "--json"]).arg(design).output().unwrap();
+            let figures: serde_json::Value = serde_json::from_slice(&ended.stdout).unwrap();
+            figures["cannon_range"].as_f64().unwrap()
+        };
+        assert!(range(&file) < range(Path::new("warden")) * 0.8);
+    }
+
+    #[test]
     #[ignore = "needs a display"]
     fn every_screen_opens_and_has_its_picture_saved() {
         let _turn = DISPLAY.lock().unwrap_or_else(PoisonError::into_inner);
@@ -182,10 +226,10 @@ mod on_a_display {
             let picture = Picture::read(&folder.join(format!("{name}.png"))).expect(name);
             assert!(picture.find(colour, 0..720).is_some(), "{name} lacks {colour:?}");
         };
-        ["menu", "custom", "host", "join", "placement", "result"]
+        ["menu", "custom", "host", "join", "designer", "compare", "placement", "result"]
             .into_iter()
             .for_each(|name| shows(name, LAMP));
-        ["battle", "overlay", "sector", "desert", "snow"]
+        ["range", "battle", "overlay", "sector", "desert", "snow"]
             .into_iter()
             .for_each(|name| shows(name, BLUE));
     }

@@ -38,7 +38,8 @@ fn divide(shares: &mut [(&str, &mut Fine)], divider: usize, to: i32) {
 
 /// Shows the bar, under the names of its shares.
 pub fn show(ui: &mut Ui, mut shares: Vec<(&str, &mut Fine)>) {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 30.0), Sense::DRAG);
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), 30.0), Sense::CLICK | Sense::DRAG);
     let bar = rect.with_min_y(rect.max.y - 12.0).shrink2(vec2(3.0, 2.0));
     let dividers = shares.len() - 1;
     // The divider that was nearest to the press is held until the button comes up.

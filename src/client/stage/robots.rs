@@ -16,7 +16,7 @@ use std::f32::consts::TAU;
 
 /// Below this radius in points a robot is only its hull, and below the second a dot.
 const HULLS: f32 = 5.0;
-const DOTS: f32 = 2.5;
+const DOTS: f32 = 3.5;
 /// Ticks that a barrel takes to run out again, that a shield shines, and that a wreck smokes.
 pub(super) const KICK: f32 = 9.0;
 const FLASH: f32 = 9.0;
