@@ -28,7 +28,7 @@ fn example(page: &str, language: &str) -> String {
 
 #[test]
 fn a_match_is_the_same_each_time_and_under_the_sync_test_but_not_with_another_seed() {
-    let play = |more: &str| json(&format!("match --budget 500 --ticks 900{more}"), "");
+    let play = |more: &str| json(&format!("match --army 500 --ticks 900{more}"), "");
     let plain = play("");
     assert_eq!((&plain["ticks"], &plain["winner"]), (&900.into(), &Value::Null));
     assert_eq!(plain, play(" --sync-test"));
@@ -37,7 +37,7 @@ fn a_match_is_the_same_each_time_and_under_the_sync_test_but_not_with_another_se
 
 #[test]
 fn a_match_is_played_to_its_end() {
-    let ended = json("match --budget 500 --players AI:Rush,ai:normal --rules classic", "");
+    let ended = json("match --army 500 --players AI:Rush,ai:normal --rules classic", "");
     assert!(ended["winner"].as_u64().is_some_and(|seat| seat < 2), "{ended}");
 }
 
@@ -45,7 +45,7 @@ fn a_match_is_played_to_its_end() {
 fn a_tournament_shared_by_game_number_plays_the_same_games() {
     let play = |more: &str| {
         json(
-            &format!("tournament --budget 300 --players ai:rush,ai:normal,ai:easy --games 2{more}"),
+            &format!("tournament --army 300 --players ai:rush,ai:normal,ai:easy --games 2{more}"),
             "",
         )
     };
@@ -92,7 +92,7 @@ fn bad_input_is_refused_with_its_cause() {
         ("match --map mirror_field --players ai:rush,ai:rush,ai:rush", "", "starts for 2 players"),
         ("match --teams 1,1", "", "at least two"),
         ("match --teams 1,2,3", "", "one for each player"),
-        ("match --budget 1", "", "the budget must be from 5"),
+        ("match --army 1", "", "an army must cost from 5"),
         ("match --mode siege", "", "only `--mode battle`"),
         ("tournament --games 2 --only 1-2", "", "numbered 0 to 1"),
         (

@@ -4,25 +4,65 @@
 use super::{nearest, order, task};
 use crate::math::fx;
 use crate::rules::Figures;
-use crate::sim::{Command, Order, SquadView, Status, Task};
+use crate::sim::{Command, ORDER_SQUAD_LIMIT, Order, SquadView, Status, Task, stock_source};
+use std::collections::BTreeMap;
 
 /// How far a ram goes for its quarry, in metres.
 const RAM_FROM: i32 = 90;
+
+/// A robot with no weapon is a scout if its radar reaches this many metres.
+const SCOUT_SIGHT: i32 = 100;
 
 fn figures<'w>(squad: &SquadView<'w>) -> Option<&'w Figures> {
     squad.model().map(|model| &model.figures)
 }
 
-/// Adds their orders, and gives the squads that are left to the general.
+/// The stock program that suits a squad, if any does.
+fn program_for(squad: &SquadView) -> Option<&'static str> {
+    let figures = figures(squad)?;
+    match figures.cannon.count {
+        0 if !figures.is_armed() && !figures.is_ram() && figures.radar_range >= SCOUT_SIGHT => {
+            Some("scout")
+        }
+        1.. if squad.alive() > 1 => Some("focus_fire"),
+        3 => Some("missile_defence"),
+        _ => None,
+    }
+}
+
+/// Starts stock programs in the squads that they suit and that have none.
+pub fn program(own: &[SquadView], orders: &mut Vec<Order>) {
+    let mut wanted: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for squad in own.iter().filter(|squad| squad.programs().next().is_none()) {
+        if let Some(name) = program_for(squad) {
+            wanted.entry(name).or_default().push(squad.id());
+        }
+    }
+    for (name, squads) in wanted {
+        let order = |squads: &[_]| Order::Program {
+            squads: squads.to_vec(),
+            source: stock_source(name),
+            whole: false,
+        };
+        orders.extend(squads.chunks(ORDER_SQUAD_LIMIT).map(order));
+    }
+}
+
+/// Adds their orders, and gives the squads that are left to the general. With `programs`, scouts
+/// are left to theirs.
 pub fn command<'w>(
     own: &[SquadView<'w>],
     enemies: &[SquadView<'w>],
+    programs: bool,
     orders: &mut Vec<Order>,
 ) -> Vec<SquadView<'w>> {
     let fights = |squad: &SquadView| figures(squad).is_none_or(Figures::is_armed);
     let fighters: Vec<_> = own.iter().copied().filter(fights).collect();
     let mut rest = Vec::new();
     for &squad in own {
+        if programs && !fighters.is_empty() && program_for(&squad) == Some("scout") {
+            continue;
+        }
         let command = figures(&squad).and_then(|figures| match figures.is_armed() {
             true => recharge(squad, figures, own),
             false => ram(squad, figures, enemies, fighters.is_empty())

@@ -54,6 +54,8 @@ pub struct Computer {
     level: Level,
     /// The tick of its next batch.
     wakes: u32,
+    /// Whether it has given its robots their programs.
+    programmed: bool,
     scouting: Scouting,
     general: General,
 }
@@ -61,7 +63,13 @@ pub struct Computer {
 impl Computer {
     /// A player that remembers nothing yet.
     pub fn new(level: Level) -> Self {
-        Self { level, wakes: 0, scouting: Scouting::default(), general: General::default() }
+        Self {
+            level,
+            wakes: 0,
+            programmed: false,
+            scouting: Scouting::default(),
+            general: General::default(),
+        }
     }
 
     /// Its orders, given its seat's view of a confirmed tick. On most ticks there are none.
@@ -77,7 +85,11 @@ impl Computer {
             Phase::Fighting { .. } if !side.resigned && !own.is_empty() => {
                 let enemies: Vec<_> = view.enemies().collect();
                 let objective = self.scouting.objective(view, side.team, &own, &enemies);
-                let own = mechanic::command(&own, &enemies, &mut orders);
+                let programs = matches!(self.level, Level::Normal | Level::Hard);
+                if programs && !std::mem::replace(&mut self.programmed, true) {
+                    mechanic::program(&own, &mut orders);
+                }
+                let own = mechanic::command(&own, &enemies, programs, &mut orders);
                 if self.scouting.sweeping {
                     scouting::sweep(view, &own, &mut orders);
                 } else if self.level == Level::Rush {

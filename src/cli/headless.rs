@@ -17,6 +17,9 @@ pub struct Match {
     /// Roll back on every tick, and fail if that changes anything
     #[arg(long)]
     sync_test: bool,
+    /// Show what programs print and throw, with tick and line
+    #[arg(long)]
+    log: bool,
 }
 
 /// Refuses seats that need a person.
@@ -34,14 +37,16 @@ impl Match {
         let plan = self.options.plan(&[Player::Computer(Level::Normal); 2])?;
         computers_only(&plan.players)?;
         let (mut table, last) = (Table::new(&plan)?, self.ticks.unwrap_or(u32::MAX));
-        if self.sync_test {
-            let mut test = SyncTest::new(&table.world);
-            while table.world.outcome().is_none() && table.world.tick() < last {
-                let orders = table.orders();
-                test.step(&mut table.world, &orders)?;
+        let mut test = self.sync_test.then(|| SyncTest::new(&table.world));
+        while table.world.outcome().is_none() && table.world.tick() < last {
+            let orders = table.orders();
+            let events = match &mut test {
+                Some(test) => test.step(&mut table.world, &orders)?,
+                None => table.world.step(&orders),
+            };
+            if self.log {
+                super::log::show(&table.world, &events);
             }
-        } else {
-            table.play_until(last);
         }
         output.print(&Report::of(&table.world))
     }

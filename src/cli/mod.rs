@@ -4,6 +4,7 @@ mod balance;
 mod bench;
 mod design;
 mod headless;
+mod log;
 mod map;
 #[cfg(feature = "webrtc")]
 mod net;

@@ -5,6 +5,7 @@ use crate::codec::{Shared, text};
 use crate::map::Sector;
 use crate::rules::{Rulebook, SEAT_LIMIT, Team};
 use crate::setup::{Plan, Player};
+use crate::sim::Allowance;
 use clap::{Args, ValueEnum, value_parser};
 use std::path::Path;
 
@@ -21,6 +22,12 @@ enum Mode {
     Conquest,
     #[value(hide = true)]
     Arena,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Wrecks {
+    Burn,
+    Stay,
 }
 
 /// What is played, where, and by whom.
@@ -45,8 +52,17 @@ pub struct MatchOptions {
     #[arg(long, value_name = "standard|classic|FILE", default_value = "standard")]
     rules: String,
     /// What each army may cost, in tonnes
-    #[arg(long, value_name = "N", default_value_t = Plan::BUDGET)]
+    #[arg(long, value_name = "TONNES", default_value_t = Plan::BUDGET)]
+    army: u32,
+    /// What each program may spend in a tick: a number, or blitz (1000), normal or deep (50000)
+    #[arg(long, value_name = "N", default_value_t = Allowance::default().budget, value_parser = allowance)]
     budget: u32,
+    /// What all of a side's programs may spend in a tick
+    #[arg(long, value_name = "N", default_value_t = Allowance::default().pool, value_parser = allowance)]
+    pool: u32,
+    /// Whether wrecks burn away [default: as the rulebook says]
+    #[arg(long, value_enum, ignore_case = true)]
+    wrecks: Option<Wrecks>,
     /// Each seat's team [default: everyone for themselves]
     #[arg(long, value_name = "1,1,2,2", value_delimiter = ',', value_parser = value_parser!(u8).range(1..=i64::from(SEAT_LIMIT)))]
     teams: Vec<u8>,
@@ -55,6 +71,15 @@ pub struct MatchOptions {
     time_limit: u32,
     #[arg(long, hide = true)]
     council: bool,
+}
+
+/// A budget or a pool, as a number or by name.
+pub fn allowance(text: &str) -> Result<u32, String> {
+    let named = Allowance::BUDGETS.iter().find(|named| named.0.eq_ignore_ascii_case(text));
+    let figure = named.map(|named| named.1).or_else(|| text.parse().ok());
+    figure.filter(|figure| (1..=Allowance::LIMIT).contains(figure)).ok_or_else(|| {
+        format!("give blitz, normal, deep, or a whole number from 1 to {}", Allowance::LIMIT)
+    })
 }
 
 /// A shipped rulebook by name, or a player's from a file.
@@ -81,13 +106,17 @@ impl MatchOptions {
         }
         let seats = players.len().clamp(2, SEAT_LIMIT.into()) as u8;
         let rules = rulebook(&self.rules)?;
+        let rules = self
+            .wrecks
+            .map_or(rules.clone(), |wrecks| Rulebook::with_burning(rules, wrecks == Wrecks::Burn));
         // With no map named, a size or a crowd that the usual one cannot hold gets a generated sector.
         let usual = if self.size.is_some() || seats > 2 { "sector:1" } else { Sector::DEFAULT };
         let sector = Sector::open(self.map.as_deref().unwrap_or(usual), self.size, seats, &rules)?;
         Ok(Plan {
             teams: self.teams.iter().map(|team| Team(team - 1)).collect(),
             seed: self.seed,
-            budget: self.budget,
+            budget: self.army,
+            allowance: Allowance { budget: self.budget, pool: self.pool },
             time_limit: self.time_limit * Plan::MINUTE,
             ..Plan::new(sector, rules, players)
         })

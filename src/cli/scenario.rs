@@ -5,8 +5,8 @@ use super::play::{Opening, open};
 use super::{Done, Output};
 use crate::codec::text;
 use crate::driver::Report;
-use crate::setup::Scenario;
-use crate::sim::{Action, Event, SquadView, World};
+use crate::setup::{Scenario, open_program};
+use crate::sim::{Action, Event, SquadView, Status, World};
 use clap::Args;
 use serde::Serialize;
 use std::fmt;
@@ -28,6 +28,15 @@ pub struct Play {
     /// Once its claims have held, play on to this tick or to the end of the battle
     #[arg(long, value_name = "N", default_value_t = 6000)]
     ticks: u32,
+    /// Start a program, from a file or a stock one, in each robot or squad of soldiers of a name
+    #[arg(long, value_name = "SQUAD=FILE")]
+    program: Vec<String>,
+    /// The same, with one copy in command of each squad of robots
+    #[arg(long, value_name = "SQUAD=FILE")]
+    squad_program: Vec<String>,
+    /// Show what programs print and throw, with tick and line
+    #[arg(long)]
+    log: bool,
     /// Watch it in the window instead
     #[arg(long)]
     watch: bool,
@@ -43,6 +52,8 @@ struct Fate {
     strength: u32,
     /// Where each living soldier stands, in metres.
     soldiers: Vec<[f32; 2]>,
+    /// The same for each robot.
+    robots: Vec<[f32; 2]>,
 }
 
 #[derive(Serialize)]
@@ -63,6 +74,7 @@ impl fmt::Display for Ending {
 
 fn fate(name: &str, squad: SquadView) -> Fate {
     let living = squad.soldiers().filter(|soldier| soldier.action != Action::Dead);
+    let robots = squad.robots().filter(|robot| robot.status != Status::Lost);
     Fate {
         name: name.into(),
         seat: squad.id().seat.0,
@@ -70,20 +82,34 @@ fn fate(name: &str, squad: SquadView) -> Fate {
         alive: squad.alive(),
         strength: squad.strength(),
         soldiers: living.map(|soldier| [soldier.at.x.to_num(), soldier.at.y.to_num()]).collect(),
+        robots: robots.map(|robot| [robot.at.x.to_num(), robot.at.y.to_num()]).collect(),
     }
 }
 
 impl Play {
     pub(super) fn run(self, output: Output) -> Done {
         let (name, text) = (self.file.display().to_string(), text::read(&self.file, FILE_LIMIT)?);
-        let scenario = Scenario::parse(&name, &text, &rulebook(&self.rules)?, self.seed)?;
+        let mut scenario = Scenario::parse(&name, &text, &rulebook(&self.rules)?, self.seed)?;
+        let programs = self.program.iter().map(|given| (given, false));
+        for (given, whole) in programs.chain(self.squad_program.iter().map(|given| (given, true))) {
+            let (squad, file) =
+                given.split_once('=').ok_or_else(|| format!("`{given}` is not SQUAD=FILE"))?;
+            let program = open_program(file.as_ref(), file)?;
+            scenario
+                .program(squad, program.source(), whole)
+                .ok_or_else(|| format!("{name}: no squad is named `{squad}`"))?;
+        }
         if self.watch {
             return open(Opening::Scenario(Box::new(scenario)));
         }
         let step = |world: &mut World| {
             let orders = scenario.cue(world);
             let tick = world.tick();
-            for event in world.step(&orders) {
+            let events = world.step(&orders);
+            if self.log {
+                super::log::show(world, &events);
+            }
+            for event in events {
                 if let Event::Refused { seat, why } = event {
                     eprintln!(
                         "{name}: at tick {tick}, an order of seat {} was refused: {why}",

@@ -1,15 +1,16 @@
 //! `redlamp script`: compiling and running a program with no world.
 
 use super::{Done, Failure, Output};
-use crate::codec::text;
 use crate::script::{
-    self, Exception, Host, Interface, Machine, Program, Reply, Status, Value, Values,
+    self, Exception, Host, Interface, Machine, Plain, Program, Reply, Status, Value, Values,
 };
+use crate::setup::open_program;
+use crate::sim::{Api, stock_program, stock_programs};
 use clap::Subcommand;
 use serde::Serialize;
 use std::fmt;
 use std::io::Write;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 #[derive(Subcommand)]
 pub enum ScriptCommand {
@@ -20,6 +21,13 @@ pub enum ScriptCommand {
     },
     /// Run a program with no world, tick after tick, to the end
     Run(Run),
+    /// Print a stock program, to start your own from; with no name, list them
+    Stock {
+        /// Which
+        name: Option<String>,
+    },
+    /// Print the system calls and handlers, with their costs, in Markdown
+    Reference,
 }
 
 #[derive(clap::Args)]
@@ -53,6 +61,17 @@ impl fmt::Display for Checked {
 }
 
 #[derive(Serialize)]
+struct Text {
+    text: String,
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+#[derive(Serialize)]
 struct Ran {
     value: String,
     cost: u64,
@@ -75,9 +94,19 @@ impl Host for Console {
         &mut self,
         call: usize,
         arguments: &[Value],
-        values: &mut Values,
+        _: &mut Values,
     ) -> Result<Reply, Exception> {
-        ().call(call, arguments, values)
+        if !Api::waits(call) {
+            let name = Api::CALLS[call].name;
+            return Err(Exception::new(
+                "ErrorNoWorld",
+                format!(
+                    "`{name}` needs a world: try the program with `redlamp scenario --program`"
+                ),
+            ));
+        }
+        let ticks = arguments.first().map_or(Ok(1), |ticks| ticks.int())?;
+        Ok(Reply::Block(ticks.clamp(1, u32::MAX.into()) as u64))
     }
 
     fn print(&mut self, text: String, _: &str, _: u32) {
@@ -88,52 +117,46 @@ impl Host for Console {
 pub fn run(command: ScriptCommand, output: Output) -> Done {
     match command {
         ScriptCommand::Check { file } => {
-            let source = load::<()>(&file)?.source().clone();
+            let source = load(&file)?.source().clone();
             output.print(&Checked {
                 file: source.name.clone(),
                 imports: source.imports.keys().cloned().collect(),
             })
         }
+        ScriptCommand::Stock { name } => {
+            let names = || stock_programs().map(|stock| stock.0).collect::<Vec<_>>();
+            let text = match name {
+                Some(name) => stock_program(&name)
+                    .ok_or_else(|| format!("`{name}` is not one of {}", names().join(", ")))?
+                    .trim_end()
+                    .into(),
+                None => names().join("\n"),
+            };
+            output.print(&Text { text })
+        }
+        ScriptCommand::Reference => output.print(&Text { text: Api::reference() }),
         ScriptCommand::Run(run) => output.print(&run.run()?),
     }
 }
 
-/// Compiles a file, with imports from its folder.
-pub fn load<I: Interface>(file: &Path) -> Result<Program<I>, Failure> {
-    let folder =
-        file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    Ok(Program::compile(&file.display().to_string(), &text::read(file, 1)?, |name| {
-        import(folder, name)
-    })?)
-}
-
-fn import(folder: &Path, name: &str) -> Result<String, String> {
-    const OUTSIDE: &str = "a program may import only from its own folder and below";
-    if !Path::new(name)
-        .components()
-        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
-    {
-        return Err(OUTSIDE.into());
-    }
-    let path = folder.join(format!("{}.rhai", name.strip_suffix(".rhai").unwrap_or(name)));
-    // A link could lead out of the folder too.
-    let real =
-        |path: &Path| path.canonicalize().map_err(|error| format!("{}: {error}", path.display()));
-    if !real(&path)?.starts_with(real(folder)?) {
-        return Err(OUTSIDE.into());
-    }
-    text::read(&path, 1).map_err(|error| error.to_string())
+fn load(file: &Path) -> Result<Program<Api>, Failure> {
+    Ok(open_program(file, &file.display().to_string())?)
 }
 
 impl Run {
     fn run(self) -> Result<Ran, Failure> {
-        let program = load::<()>(&self.file)?;
+        let program = load(&self.file)?;
         let mut machine = Machine::new(&program, self.memory << 20);
         let last = self.ticks.unwrap_or(PATIENCE / u64::from(self.budget.max(100)));
-        let mut ticks = 0;
+        let (mut ticks, mut waited) = (0, 0);
         while machine.status() == Status::Ready && ticks < last {
             machine.run(&program, &mut Console, self.budget);
             ticks += 1;
+            if let Status::Blocked(task, wait) = machine.status() {
+                machine.repay((wait - 1) * u64::from(self.budget));
+                machine.resume(&program, task, Ok(Plain::Unit));
+                waited += wait - 1;
+            }
         }
         if let Status::Crashed(error) = machine.status() {
             return Err(format!("{error} ({})", error.kind).into());
@@ -147,7 +170,7 @@ impl Run {
         Ok(Ran {
             value,
             cost: machine.cost(),
-            ticks: ticks + machine.debt().div_ceil(self.budget.into()),
+            ticks: ticks + waited + machine.debt().div_ceil(self.budget.into()),
         })
     }
 }

@@ -82,6 +82,11 @@ impl<'map> Ground<'map> {
         detail.holder.is_some() || (foreign && self.kinds[chunk.kind(cell)].owners_only)
     }
 
+    /// The ore in a cell, in tonnes.
+    pub fn ore(&mut self, cell: CellPos) -> u16 {
+        self.patch(cell).map_or(0, |patch| patch.chunk.cell(cell).ore)
+    }
+
     /// Whether a wreck holds a cell.
     pub fn is_held(&mut self, cell: CellPos) -> bool {
         self.patch(cell).is_some_and(|patch| patch.chunk.detail(cell).holder.is_some())
@@ -136,12 +141,22 @@ impl<'map> Ground<'map> {
 
     /// The open cell nearest to a point, no more than `reach` cells away in either direction.
     pub fn nearest_open(&mut self, point: Vec2, reach: i32) -> Option<CellPos> {
+        self.nearest(point, reach, Self::is_open)
+    }
+
+    /// The same for any test.
+    pub fn nearest(
+        &mut self,
+        point: Vec2,
+        reach: i32,
+        mut will_do: impl FnMut(&mut Self, CellPos) -> bool,
+    ) -> Option<CellPos> {
         let middle = CellPos::of(point);
         (0..=reach).find_map(|ring| {
             let sides =
                 (-ring..=ring).flat_map(|n| [(n, -ring), (ring, n), (-n, ring), (-ring, -n)]);
             let open =
-                sides.map(|(dx, dy)| middle.offset(dx, dy)).filter(|&cell| self.is_open(cell));
+                sides.map(|(dx, dy)| middle.offset(dx, dy)).filter(|&cell| will_do(self, cell));
             open.min_by_key(|cell| (cell.centre() - point).norm())
         })
     }

@@ -190,7 +190,7 @@ impl Epoch {
         let fresh = self.given < frame + INPUT_DELAY;
         if fresh {
             self.given += 1;
-            let slice = local.outbox.next_slice();
+            let slice = local.next_slice();
             self.session.add_local_input(self.handle, slice).expect("the handle is ours");
         }
         let requests = self.session.advance_frame().expect("the session runs and has our input");

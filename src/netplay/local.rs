@@ -1,18 +1,20 @@
 //! This process's part in a match, which outlasts every epoch.
 
 use super::epoch::Charter;
+use super::freight::Freight;
 use super::herald::Herald;
 use super::state::{Entry, State};
-use super::stream::Outbox;
+use super::stream::{Outbox, Slice};
 use crate::ai::{Computer, Level};
 use crate::codec;
-use crate::sim::Seat;
+use crate::sim::{Order, Seat};
 use std::collections::BTreeMap;
 
 /// Our seat, our stream of orders, and the computer players that add to it.
 pub struct Local {
     pub seat: Seat,
-    pub outbox: Outbox,
+    outbox: Outbox,
+    freight: Freight,
     pub herald: Herald,
     pub rollbacks: u32,
     pub desyncs: u32,
@@ -28,6 +30,7 @@ impl Local {
         Self {
             seat,
             outbox: Outbox::default(),
+            freight: Freight::default(),
             herald: Herald::default(),
             rollbacks: 0,
             desyncs: 0,
@@ -38,7 +41,17 @@ impl Local {
     }
 
     pub fn send(&mut self, entry: &Entry) {
-        self.outbox.push(&codec::encode(entry));
+        match entry {
+            // Those that end a program go the same way, so that they keep their order.
+            Entry::Order(_, Order::Program { .. }) => self.freight.push(entry),
+            _ => self.outbox.push(&codec::encode(entry)),
+        }
+    }
+
+    /// Hands out the next frame's input.
+    pub fn next_slice(&mut self) -> Slice {
+        self.freight.top_up(&mut self.outbox);
+        self.outbox.next_slice()
     }
 
     /// Goes back to an epoch's snapshot, and takes up or lays down the seats that it says to.
@@ -64,10 +77,15 @@ impl Local {
             return;
         }
         self.seen = state.world.tick();
+        let mut entries = Vec::new();
         for (&seat, computer) in &mut self.computers {
-            for order in computer.think(&state.world.view(seat)) {
-                self.outbox.push(&codec::encode(&Entry::Order(seat, order)));
-            }
+            entries.extend(
+                computer
+                    .think(&state.world.view(seat))
+                    .into_iter()
+                    .map(|order| Entry::Order(seat, order)),
+            );
         }
+        entries.iter().for_each(|entry| self.send(entry));
     }
 }

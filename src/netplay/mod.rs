@@ -11,6 +11,7 @@ mod audit;
 mod epoch;
 mod error;
 mod exchange;
+mod freight;
 mod gate;
 mod herald;
 mod invite;

@@ -2,6 +2,7 @@
 //! simulation that it wraps.
 
 use super::epoch::Charter;
+use super::freight::Landing;
 use super::stream::{Inlet, Slice};
 use crate::ai::Level;
 use crate::codec;
@@ -23,6 +24,8 @@ pub enum Entry {
     Order(Seat, Order),
     /// Ticks a real second, or 0 to pause.
     Speed(u32),
+    /// Part of a long entry.
+    Piece { bytes: Vec<u8>, last: bool },
 }
 
 /// The match between two frames. A clone is a snapshot.
@@ -42,7 +45,7 @@ pub struct State {
     /// For each seat, how many of its orders have been applied.
     pub orders: Vec<u64>,
     /// Each peer's stream. It is kept while the peer is away, in case the same life returns.
-    streams: BTreeMap<Seat, (Life, Inlet)>,
+    streams: BTreeMap<Seat, (Life, Inlet, Landing)>,
 }
 
 impl State {
@@ -83,7 +86,7 @@ impl State {
         self.paused_by.take_if(|seat| !charter.roster.contains_key(seat));
         for (&seat, &life) in &charter.roster {
             if self.streams.get(&seat).is_none_or(|stream| stream.0 != life) {
-                self.streams.insert(seat, (life, Inlet::default()));
+                self.streams.insert(seat, (life, Inlet::default(), Landing::default()));
             }
         }
     }
@@ -108,18 +111,22 @@ impl State {
         self.frames += 1;
         let mut orders = Vec::new();
         for (&sender, slice) in charter.roster.keys().zip(slices) {
-            let (_, inlet) = self.streams.get_mut(&sender).expect("the epoch was opened");
+            let (_, inlet, landing) = self.streams.get_mut(&sender).expect("the epoch was opened");
             for entry in inlet.read(&slice) {
                 // Every peer passes over the same bad entries, so they do no harm.
-                match codec::decode(&entry) {
-                    Ok(Entry::Order(seat, order)) if charter.commander(seat) == sender => {
+                let entry = match codec::decode(&entry) {
+                    Ok(Entry::Piece { bytes, last }) => landing.take(&bytes, last),
+                    entry => entry.ok(),
+                };
+                match entry {
+                    Some(Entry::Order(seat, order)) if charter.commander(seat) == sender => {
                         orders.push((seat, order));
                     }
-                    Ok(Entry::Speed(0)) => self.paused_by = Some(sender),
-                    Ok(Entry::Speed(speed)) if SPEED_RANGE.contains(&speed) => {
+                    Some(Entry::Speed(0)) => self.paused_by = Some(sender),
+                    Some(Entry::Speed(speed)) if SPEED_RANGE.contains(&speed) => {
                         (self.speed, self.paused_by) = (speed, None);
                     }
-                    Ok(_) | Err(_) => {}
+                    _ => {}
                 }
             }
         }

@@ -60,11 +60,17 @@ pub struct Outbox {
 }
 
 impl Outbox {
-    /// Adds an entry. One of 64 KiB or more, which is far beyond any valid order, is left out.
+    /// Adds an entry. One of 64 KiB or more, which is far beyond any valid order but
+    /// a program, is left out.
     pub fn push(&mut self, entry: &[u8]) {
         if let Ok(length) = u16::try_from(entry.len()) {
             self.bytes.extend(length.to_le_bytes().iter().chain(entry));
         }
+    }
+
+    /// How many bytes have yet to be handed out.
+    pub fn unsent(&self) -> usize {
+        self.bytes.len() - self.sent
     }
 
     /// Hands out the next frame's bytes.

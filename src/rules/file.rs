@@ -35,6 +35,15 @@ impl Rulebook {
         }
     }
 
+    /// A rulebook under which wrecks burn away, in its own time or else in `standard`'s, or stay.
+    pub fn with_burning(mut book: Shared<Self>, burn: bool) -> Shared<Self> {
+        let seconds = &mut book.edit().hits.wreck_burns;
+        if burn != (*seconds > 0) {
+            *seconds = Self::standard().hits.wreck_burns * i32::from(burn);
+        }
+        book
+    }
+
     /// Reads a player's rulebook. `file` names it in messages.
     pub fn parse(file: &str, text: &str) -> Result<Shared<Self>, FileError> {
         let source = Source { file, text };

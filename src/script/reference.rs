@@ -1,6 +1,6 @@
 //! Tables for the documentation, in Markdown, made from the rows that the machine charges by.
 
-use super::{Interface, cost, library};
+use super::{Interface, SystemCall, cost, library};
 
 fn table(header: &[&str], rows: impl Iterator<Item = String>) -> String {
     let top = format!("| {} |\n{}|\n", header.join(" | "), "|---".repeat(header.len()));
@@ -8,8 +8,8 @@ fn table(header: &[&str], rows: impl Iterator<Item = String>) -> String {
 }
 
 /// A host's system calls, with their costs.
-pub fn system_calls<I: Interface>() -> String {
-    let rows = I::CALLS.iter().map(|call| {
+pub fn system_calls(calls: &[SystemCall]) -> String {
+    let rows = calls.iter().map(|call| {
         format!("`{}({})` | {} | {}", call.name, call.parameters.join(", "), call.cost, call.doc)
     });
     table(&["Call", "Cost", "Does"], rows)

@@ -3,10 +3,12 @@
 mod army;
 mod duel;
 mod machines;
+mod programs;
 mod range;
 mod scenario;
 
 pub use duel::{Force, duel};
+pub use programs::{ProgramError, open_program};
 pub use range::{Opponents, Range};
 pub use scenario::Scenario;
 
@@ -15,7 +17,7 @@ use crate::codec::Shared;
 use crate::map::{Ground, Sector};
 use crate::math::{Fx, fx};
 use crate::rules::{NORMAL_SPEED, People, Rulebook, SEAT_LIMIT, Team};
-use crate::sim::{Refusal, Seat, Side, World};
+use crate::sim::{Allowance, Refusal, Seat, Side, World};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::str::FromStr;
@@ -67,7 +69,7 @@ pub enum SetupError {
     Teams { seats: usize, teams: usize },
     #[error("teams are numbered 1 to {SEAT_LIMIT}, and a battle takes at least two")]
     OneTeam,
-    #[error("the budget must be from {least} to {most} t", most = Plan::BUDGET_LIMIT)]
+    #[error("an army must cost from {least} to {most} t", most = Plan::BUDGET_LIMIT)]
     Budget { least: u32 },
     #[error("the armies cannot be mustered: {0}")]
     Muster(#[from] Refusal),
@@ -90,6 +92,8 @@ pub struct Plan {
     pub budget: u32,
     /// Ticks of fighting after which it is drawn.
     pub time_limit: u32,
+    /// What programs may spend in a tick.
+    pub allowance: Allowance,
 }
 
 impl Plan {
@@ -113,6 +117,7 @@ impl Plan {
             seed: 1,
             budget: Self::BUDGET,
             time_limit,
+            allowance: Allowance::default(),
         }
     }
 
@@ -124,6 +129,7 @@ impl Plan {
         }
         let mut world =
             World::new(&self.sector, self.rules.clone(), self.sides()?, self.seed, self.time_limit);
+        world.set_allowance(self.allowance);
         let robots = machines::pick(&self.rules, self.budget);
         let left = self.budget - robots.iter().map(machines::price).sum::<u32>();
         let squads = army::pick(&self.rules, People::default(), left);

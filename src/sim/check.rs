@@ -48,6 +48,7 @@ impl World {
         }
         ensure(next == all, "a soldier or a robot has no squad")?;
         self.check_ordnance()?;
+        self.check_programs()?;
         self.check_pending()
     }
 

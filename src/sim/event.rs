@@ -1,6 +1,6 @@
 //! What a tick tells the world outside. Nothing in the simulation reads these.
 
-use super::{Seat, SquadId, Weapon};
+use super::{Programmed, Seat, SquadId, Weapon};
 use crate::map::CellPos;
 use crate::math::{Fx, Vec2};
 
@@ -76,6 +76,10 @@ pub enum Event {
         /// Where.
         at: Vec2,
     },
+    /// A program printed one line or more on this tick.
+    Printed(Programmed),
+    /// A program was stopped by an exception.
+    Crashed(Programmed),
     /// A cell lost its last hit point.
     CellBroken(CellPos),
     /// The match is over.
@@ -146,4 +150,8 @@ pub enum Refusal {
     NoRobot,
     #[error("That takes a hold with room for the whole of a friendly robot")]
     CannotLift,
+    #[error("That program does not compile")]
+    BadProgram,
+    #[error("A side runs at most 64 different programs, in 64 MiB")]
+    TooManyPrograms,
 }

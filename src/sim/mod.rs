@@ -11,6 +11,7 @@ mod hit;
 mod muster;
 mod obey;
 mod order;
+mod programs;
 mod robots;
 mod side;
 mod squads;
@@ -23,13 +24,16 @@ pub use fog::{FOG_CELL, Sight};
 pub use hit::Hit;
 pub use muster::{Company, SOLDIER_LIMIT};
 pub use order::{Aggression, Command, Formation, Goal, ORDER_SQUAD_LIMIT, Order};
+pub use programs::{
+    Allowance, Api, Drawing, Line, Programmed, Shape, stock_program, stock_programs, stock_source,
+};
 pub use robots::{
     BERTH, Cargo, Errand, Fuse, Outline, ROBOT_LIMIT, ROBOT_SQUAD_LIMIT, Rocket, Status, Target,
     Weapon,
 };
 pub use side::{Outcome, Phase, Seat, Side, SquadId};
 pub use squads::{Action, Choice, Missile, Post, Task, Term, Valued};
-pub use view::{Posting, RobotView, SoldierView, SquadView, View};
+pub use view::{Posting, ProgramView, RobotView, SoldierView, SquadView, View};
 pub use wrecks::Wreck;
 
 use crate::codec::{self, Shared};
@@ -75,6 +79,7 @@ pub struct World {
     wrecks: Shared<BTreeMap<CellPos, Wreck>>,
     /// How many commands have been given.
     commands: u32,
+    programs: programs::Programs,
     timers: Wheel<Timer>,
     planner: Planner,
     /// A cache.
@@ -132,6 +137,7 @@ impl World {
             launches: 0,
             wrecks: Shared::default(),
             commands: 0,
+            programs: Default::default(),
             timers: Wheel::default(),
             planner: Planner::default(),
             nav: Nav::default(),
@@ -192,6 +198,7 @@ impl World {
                 Timer::Burnt(cell) => self.burn_wreck(cell),
             }
         }
+        self.run_programs(&mut field);
         self.take_aim(&mut field);
         self.aim_robots(&field);
         self.work(&field);

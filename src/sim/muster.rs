@@ -157,6 +157,7 @@ impl World {
 
     /// Removes squads, given in rising order. Before the battle only rolls refer to them.
     pub(super) fn dismiss(&mut self, squads: &[u32]) {
+        self.unload_programs(squads);
         for &index in squads.iter().rev() {
             let gone = self.squads.remove(index as usize);
             self.soldiers.remove(gone.soldiers());

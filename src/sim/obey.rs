@@ -2,7 +2,10 @@
 
 use super::Timer;
 use super::squads::{Post, Squad, Task};
-use super::{Command, Event, Goal, ORDER_SQUAD_LIMIT, Order, Phase, Refusal, Seat, SquadId, World};
+use super::{
+    Aggression, Command, Event, Goal, ORDER_SQUAD_LIMIT, Order, Phase, Refusal, Seat, SquadId,
+    World,
+};
 
 /// The most tasks that may wait behind a squad's present one.
 pub const QUEUE_LIMIT: usize = 32;
@@ -30,7 +33,11 @@ impl World {
                 return Err(Refusal::AlreadyPlaced);
             }
             (Order::Command { squads, command, queue }, _) => {
-                self.command(&self.addressed(seat, squads)?, *command, *queue)?;
+                let squads = self.addressed(seat, squads)?;
+                // What a program set going may never end, so an order does not wait behind it.
+                let queue =
+                    *queue && squads.iter().all(|&squad| !self.squads[squad as usize].self_willed);
+                self.command(&squads, *command, queue, Self::overrule)?;
             }
             (Order::SetFormation { squads, formation }, _) => {
                 for squad in self.addressed(seat, squads)? {
@@ -39,8 +46,14 @@ impl World {
             }
             (Order::SetAggression { squads, aggression }, _) => {
                 for squad in self.addressed(seat, squads)? {
-                    self.squads[squad as usize].aggression = *aggression;
-                    self.squads[squad as usize].way.replan_at = 0;
+                    self.set_aggression(squad, *aggression);
+                }
+            }
+            (Order::Program { squads, source, whole }, _) => {
+                let squads = self.addressed(seat, squads)?;
+                match source {
+                    Some(source) => self.load_program(seat, &squads, source, *whole)?,
+                    None => self.unload_programs(&squads),
                 }
             }
             (Order::Muster { companies }, _) => self.muster(seat, companies)?,
@@ -66,6 +79,7 @@ impl World {
             let mut dice = self.dice(super::squads::Dice::Begin);
             for squad in 0..self.squads.len() as u32 {
                 self.timers.add(self.tick + dice.below(super::squads::THINK), Timer::Think(squad));
+                self.start_programs(squad);
             }
             events.push(Event::Began);
         }
@@ -90,13 +104,28 @@ impl World {
         self.index_of(id).filter(|&index| self.squads[index as usize].alive > 0)
     }
 
-    fn command(&mut self, squads: &[u32], command: Command, queue: bool) -> Result<(), Refusal> {
+    pub(super) fn set_aggression(&mut self, squad: u32, aggression: Aggression) {
+        let squad = &mut self.squads[squad as usize];
+        if std::mem::replace(&mut squad.aggression, aggression) != aggression {
+            squad.way.replan_at = 0;
+        }
+    }
+
+    /// `first` is done for each squad that takes the command up.
+    pub(super) fn command(
+        &mut self,
+        squads: &[u32],
+        command: Command,
+        queue: bool,
+        first: fn(&mut Self, u32, Command),
+    ) -> Result<(), Refusal> {
         if queue && squads.iter().any(|&s| self.squads[s as usize].queue.len() >= QUEUE_LIMIT) {
             return Err(Refusal::QueueFull);
         }
         let tasks = self.tasks(squads, command, queue)?;
         self.commands = self.commands.saturating_add(1);
         for (squad, task) in tasks {
+            first(self, squad, command);
             if !queue || self.squads[squad as usize].task == Task::Idle {
                 self.squads[squad as usize].ordered = self.commands;
             }
@@ -109,7 +138,7 @@ impl World {
     }
 
     /// What a command asks of each squad that can do it.
-    fn tasks(
+    pub(super) fn tasks(
         &self,
         squads: &[u32],
         command: Command,

@@ -4,6 +4,7 @@ use super::{Company, SquadId};
 use crate::map::CellPos;
 use crate::math::Vec2;
 use crate::rules::Design;
+use crate::script::Source;
 use serde::{Deserialize, Serialize};
 
 /// The most squads that one order may address.
@@ -34,6 +35,16 @@ pub enum Order {
         squads: Vec<SquadId>,
         /// How eager.
         aggression: Aggression,
+    },
+    /// Starts a program in squads, in place of any that they have, or with none ends theirs.
+    Program {
+        /// Who.
+        squads: Vec<SquadId>,
+        /// What. It is compiled again.
+        source: Option<Box<Source>>,
+        /// Whether one copy commands each squad of robots as a whole, as it always does soldiers.
+        /// If not, every robot runs its own.
+        whole: bool,
     },
     /// Before the battle: hires a squad, which is put on free ground in the seat's zone.
     Muster {

@@ -344,7 +344,9 @@ fn a_system_call_costs_what_its_row_says_and_the_reference_says_so() {
         it.machine.cost()
     };
     assert_eq!(cost("nearest_enemy(); 1") - cost("1"), 100);
-    assert!(reference::system_calls::<Robot>().contains("| `nearest_enemy()` | 100 | Pretends. |"));
+    assert!(
+        reference::system_calls(Robot::CALLS).contains("| `nearest_enemy()` | 100 | Pretends. |")
+    );
     assert!(reference::handlers::<Robot>().contains("| `on_hit(hit)` | It is hit. |"));
 }
 

@@ -5,9 +5,11 @@ use crate::cli::Failure;
 use crate::map::{Cell, Ground, Map, Sector};
 use crate::math::{Angle, Vec2, fx};
 use crate::rules::{CellKindId, NORMAL_SPEED, People, Rulebook, Team};
+use crate::script::Source;
 use crate::setup::Scenario;
 use crate::sim::{
-    Action, Command, Company, Goal, ORDER_SQUAD_LIMIT, Order, Post, Seat, Side, World,
+    Action, Command, Company, Goal, ORDER_SQUAD_LIMIT, Order, Post, Seat, Side, SquadId, World,
+    stock_programs, stock_source,
 };
 use cpu_time::ProcessTime;
 use serde_json::{Value, json};
@@ -120,8 +122,49 @@ pub fn robots(units: u32, seed: u64) -> Result<Value, Failure> {
     Ok(fight(firefight(units, seed)?, units))
 }
 
+/// The robots' battle with no programs, with the stock ones dealt out among the squads, and with
+/// one in every robot that only waits.
+pub fn programs(units: u32, seed: u64) -> Result<Value, Failure> {
+    let bare = firefight(units, seed)?;
+    let with = |sources: &[Box<Source>]| {
+        let squads = bare.view_all().squads().map(|squad| squad.id()).zip(sources.iter().cycle());
+        let order = |(id, source): (SquadId, &Box<Source>)| {
+            (
+                id.seat,
+                Order::Program { squads: vec![id], source: Some(source.clone()), whole: false },
+            )
+        };
+        let mut world = bare.clone();
+        world.apply(&squads.map(order).collect::<Vec<_>>());
+        (0..WARM_UP).for_each(|_| drop(world.step(&[])));
+        fight(world, units)
+    };
+    let stock: Vec<_> = stock_programs().filter_map(|stock| stock_source(stock.0)).collect();
+    let asleep = Source {
+        name: "asleep".into(),
+        text: "fn main() { wait(1000000); }".into(),
+        ..Source::default()
+    };
+    let (none, waiting, mut all) = (with(&[]), with(&[asleep.into()]), with(&stock));
+    let over_none =
+        |run: &Value, figure: &str| Some(rounded(run[figure].as_f64()? / none[figure].as_f64()?));
+    all["tick_over_no_programs"] = json!(over_none(&all, "cpu_ms_per_tick"));
+    all["no_programs_ms"] = none["cpu_ms_per_tick"].clone();
+    all["waiting"] = json!({
+    "tick_over_no_programs": over_none(&waiting, "cpu_ms_per_tick"),
+    "snapshot_over_no_programs": over_none(&waiting, "snapshot_ms"),
+    });
+    for source in &stock {
+        let alone = with(std::slice::from_ref(source));
+        all["each_alone_over_no_programs"][&source.name] =
+            json!(over_none(&alone, "cpu_ms_per_tick"));
+    }
+    Ok(all)
+}
+
 /// Times a battle that is all of soldiers or all of robots.
 fn fight(mut world: World, units: u32) -> Value {
+    let began = world.tick();
     let (mut ticks, mut snapshots, mut checksums) = (Vec::new(), Vec::new(), Vec::new());
     let (mut kept, mut attacked, mut shares) =
         (VecDeque::new(), vec![0; units as usize], Vec::new());
@@ -141,7 +184,7 @@ fn fight(mut world: World, units: u32) -> Value {
             }
             for robot in world.view_all().squads().flat_map(|squad| squad.robots()) {
                 attacked[robot.index as usize] =
-                    robot.fired.map_or(0, |fired| fired.saturating_sub(WARM_UP));
+                    robot.fired.map_or(0, |fired| fired.saturating_sub(began));
             }
         }
         if tick.is_multiple_of(RECENT) {

@@ -14,6 +14,8 @@ enum Name {
     Soldiers,
     /// The same with robots
     Robots,
+    /// The same with stock programs in the robots, against the same with none
+    Programs,
     /// Restoring the soldiers' battle and playing 8 ticks again, with their snapshots
     Rollback,
     /// Ticks after every squad of an army is given one order at once
@@ -27,7 +29,7 @@ pub struct Bench {
     /// Which benchmark [default: all of them]
     #[arg(value_enum, ignore_case = true)]
     name: Option<Name>,
-    /// How many soldiers or robots [default: 10000, and 8000 for `orders`]
+    /// How many soldiers or robots [default: 10000; 2000 for `programs` and 8000 for `orders`]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(200..=150_000))]
     units: Option<u32>,
     /// The seed of the luck and of the arrangements
@@ -66,6 +68,7 @@ impl Bench {
         let run = |name: Name| match name {
             Name::Soldiers => battles::soldiers(self.units.unwrap_or(10_000), self.seed),
             Name::Robots => battles::robots(self.units.unwrap_or(10_000), self.seed),
+            Name::Programs => battles::programs(self.units.unwrap_or(2000), self.seed),
             Name::Rollback => battles::rollback(self.units.unwrap_or(10_000), self.seed),
             Name::Orders => battles::orders(self.units.unwrap_or(8000), self.seed),
             Name::Movement => movement::movement(self.seed),

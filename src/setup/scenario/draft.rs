@@ -8,7 +8,7 @@ use crate::map::{Cell, CellPos, Map, Region, Sector, Start};
 use crate::math::{Angle, Fine, Fx, Rng, Vec2, fx};
 use crate::rules::{CellKindId, Design, Model, People, Rulebook, Team};
 use crate::sim::{Aggression, Command, Company, Formation, LAST_TICK, Order, Post};
-use crate::sim::{Seat, Side, SquadId, World};
+use crate::sim::{Seat, Side, SquadId, World, stock_source};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -268,6 +268,17 @@ impl Draft<'_> {
             "formation" => {
                 let formation = words.choice("a formation", &Formation::ALL)?;
                 return Ok(Cue::Order(seat, Order::SetFormation { squads, formation }));
+            }
+            "program" => {
+                let name = words.word("a stock program, or `none`,")?;
+                let source = stock_source(name);
+                if source.is_none() && name != "none" {
+                    return Err(format!("`{name}` is not a stock program"));
+                }
+                return Ok(Cue::Order(
+                    seat,
+                    Order::Program { squads, source, whole: words.has("whole") },
+                ));
             }
             "aggression" => {
                 let aggression = words.choice("an aggression level", &Aggression::ALL)?;

@@ -6,6 +6,7 @@ mod draft;
 mod words;
 
 use crate::map::{Cell, CellPos};
+use crate::script::Source;
 use crate::sim::{Order, Seat, SquadId, World};
 use claim::Claim;
 use std::collections::BTreeMap;
@@ -49,6 +50,17 @@ impl Scenario {
     /// The squads that were given a name.
     pub fn squads(&self, name: &str) -> &[SquadId] {
         self.names.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Has the squads of a name start a program on the first tick, if there are any.
+    pub fn program(&mut self, name: &str, source: &Source, whole: bool) -> Option<()> {
+        let order = |&id: &SquadId| {
+            let source = Some(Box::new(source.clone()));
+            Cue::Order(id.seat, Order::Program { squads: vec![id], source, whole })
+        };
+        let orders = self.names.get(&name.to_lowercase())?.iter().map(order);
+        self.cues.entry(0).or_default().splice(..0, orders);
+        Some(())
     }
 
     /// The names that it gives squads.

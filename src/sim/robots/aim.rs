@@ -1,7 +1,7 @@
 //! How a robot fights with no program: it picks targets, turns its mounts, fires what is ready,
 //! and shoots down the missiles that are worth a shot.
 
-use super::{Errand, Fuse, Outline, Robot, Shot, Target, Weapon, turn_per_tick};
+use super::{Errand, Fuse, Gunner, Outline, Robot, Shot, Target, Weapon, turn_per_tick};
 use crate::math::{Angle, Fx, SLIVER, Vec2, fx, scale};
 use crate::rules::{Figures, Gun};
 use crate::sim::World;
@@ -40,36 +40,64 @@ impl World {
         for i in squad.robots() {
             for mount in [CANNON, LAUNCHER].into_iter().filter(|&mount| guns[mount].count > 0) {
                 let (robot, gun) = (&self.robots[i], guns[mount]);
-                let squad = &self.squads[index as usize];
-                let ordered = match robot.errand {
-                    Errand::Close(target) if squad.task.is_aimed() => Some(target),
-                    _ => None,
-                };
-                let will_do = |&target: &Target| self.can_hit(robot, mount, gun, target);
-                let kept = robot.targets[mount].filter(|target| {
-                    let wanted = ordered
-                        .is_none_or(|ordered| self.squad_of(ordered) == self.squad_of(*target));
-                    wanted
-                        && !matches!(target, Target::Cell(_))
-                        && dice.below(RECONSIDER) > 0
-                        && will_do(target)
+                let fits = |&target: &Target| self.can_hit(robot, mount, gun, target);
+                let ordered = self.ordered_target(robot);
+                // A program names the very robot, and an order a cell or else only the squad.
+                let named = ordered.filter(|&target| {
+                    matches!(target, Target::Cell(_))
+                        || (matches!(target, Target::Robot(_)) && !robot.follows_squad())
                 });
-                let target = kept
-                    .or_else(|| {
-                        ordered.filter(|target| matches!(target, Target::Cell(_))).filter(will_do)
-                    })
-                    .or_else(|| {
-                        let first = ordered.and_then(|target| self.squad_of(target));
-                        first.and_then(|first| self.best_target(i, mount, gun, &[first])).or_else(
-                            || {
-                                let near = near
-                                    .get_or_insert_with(|| self.enemies_near(squad, reach, field));
-                                self.best_target(i, mount, gun, near)
-                            },
+                let preferred =
+                    robot.gunner.focus.or(ordered).and_then(|target| self.squad_of(target));
+                let kept = robot.targets[mount].filter(|&target| {
+                    let squad = self.squad_of(target);
+                    squad.is_some()
+                        && preferred.is_none_or(|preferred| squad == Some(preferred))
+                        && dice.below(RECONSIDER) > 0
+                });
+                let mut best = |squads: Option<u32>| match squads {
+                    Some(squad) => self.best_target(i, mount, gun, &[squad]),
+                    None => {
+                        let squad = &self.squads[index as usize];
+                        self.best_target(
+                            i,
+                            mount,
+                            gun,
+                            near.get_or_insert_with(|| self.enemies_near(squad, reach, field)),
                         )
-                    });
-                self.robots[i].targets[mount] = target;
+                    }
+                };
+                let chosen = [robot.gunner.focus, named, kept].into_iter().flatten().find(fits);
+                self.robots[i].targets[mount] =
+                    chosen.or_else(|| best(Some(preferred?))).or_else(|| best(None));
             }
+        }
+    }
+
+    /// What a robot was told to attack, by its owner or its program.
+    fn ordered_target(&self, robot: &Robot) -> Option<Target> {
+        let told = !robot.follows_squad() || self.squads[robot.squad as usize].task.is_aimed();
+        if let Errand::Close(target) = robot.errand { told.then_some(target) } else { None }
+    }
+
+    /// Whether a robot that is closing on a target may stop, having another in its sights.
+    pub(super) fn will_do_for(&self, robot: &Robot, target: Target, other: Target) -> bool {
+        match target {
+            _ if self.ordered_target(robot).is_none() => true,
+            Target::Robot(_) if !robot.follows_squad() => other == target,
+            _ => self.squad_of(other) == self.squad_of(target),
+        }
+    }
+
+    /// Turns a robot's weapons on the enemy that its program has just named, if they can hit it.
+    pub(in crate::sim) fn take_up_focus(&mut self, i: usize) {
+        for mount in [CANNON, LAUNCHER] {
+            let (robot, gun) = (&self.robots[i], self.model(i).figures.guns()[mount]);
+            let focus = robot
+                .gunner
+                .focus
+                .filter(|&focus| gun.count > 0 && self.can_hit(robot, mount, gun, focus));
+            self.robots[i].targets[mount] = focus.or(robot.targets[mount]);
         }
     }
 
@@ -151,14 +179,22 @@ impl World {
                 if !self.robots[i].works() {
                     continue;
                 }
-                if figures.cannon.count > 0 {
+                let Gunner { aims, holds, .. } = self.robots[i].gunner;
+                for (mount, aim) in
+                    aims.into_iter().enumerate().filter_map(|(mount, aim)| Some((mount, aim?)))
+                {
+                    let mount_now = &mut self.robots[i].mounts[mount];
+                    *mount_now = mount_now.towards(aim, turns[mount]);
+                }
+                if figures.cannon.count > 0 && aims[CANNON].is_none() {
                     self.aim_cannon(i, figures, turns[CANNON], sky.as_mut());
                 }
-                if figures.missiles.count > 0 {
+                if figures.missiles.count > 0 && aims[LAUNCHER].is_none() {
                     self.aim_launcher(i, figures, turns[LAUNCHER]);
                 }
                 let robot = &self.robots[i];
-                if robot.is_ready(Weapon::Discharger, figures)
+                if !holds
+                    && robot.is_ready(Weapon::Discharger, figures)
                     && (alert || matches!(robot.errand, Errand::Close(_)))
                 {
                     self.aim_discharger(i, &figures.discharger, field);
@@ -191,7 +227,9 @@ impl World {
 
     fn aim_cannon(&mut self, i: usize, figures: &Figures, turn: Angle, mut sky: Option<&mut Sky>) {
         let (gun, robot) = (&figures.cannon, &self.robots[i]);
-        let barrel = (0..3).map(Weapon::Barrel).find(|&barrel| robot.is_ready(barrel, figures));
+        let barrel = (0..3)
+            .map(Weapon::Barrel)
+            .find(|&barrel| robot.is_ready(barrel, figures) && !robot.gunner.holds);
         let own = self.follow_target(i, CANNON, gun);
         let threat = sky
             .as_deref()
@@ -252,7 +290,8 @@ impl World {
             there.at + drift * flight
         });
         let (bearing, robot) = (self.turn_mount(i, LAUNCHER, Some(to), turn), &self.robots[i]);
-        if robot.mounts[LAUNCHER].within(bearing, if guided { GUIDED_ARC } else { BLIND_ARC })
+        if !robot.gunner.holds
+            && robot.mounts[LAUNCHER].within(bearing, if guided { GUIDED_ARC } else { BLIND_ARC })
             && let Some(rail) = (0..3).find(|&rail| robot.is_ready(Weapon::Rail(rail), figures))
         {
             // It would not go off over soldiers or cells by itself, unguided or with its man dead.

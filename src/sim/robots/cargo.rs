@@ -49,7 +49,7 @@ impl Robot {
 
 impl World {
     /// The tonnes more that a robot's hold would take.
-    pub(super) fn room(&self, i: usize) -> Fine {
+    pub(in crate::sim) fn room(&self, i: usize) -> Fine {
         (self.model(i).figures.hold_capacity - self.robots[i].cargo.mass()).max(Fine::ZERO)
     }
 
@@ -67,7 +67,7 @@ impl World {
     }
 
     /// Whether one robot could take another into its hold. One with passengers cannot be lifted.
-    pub(super) fn can_lift(&self, i: usize, j: usize) -> bool {
+    pub(in crate::sim) fn can_lift(&self, i: usize, j: usize) -> bool {
         let (lifter, load) = (&self.robots[i], &self.robots[j]);
         i != j
             && load.is_present()

@@ -83,7 +83,12 @@ impl World {
                 .iter()
                 .all(|&mass| up_to(mass, figures.hold_capacity))
             && up_to(cargo.progress, figures.hold_capacity + Fine::ONE)
-            && robot.targets.iter().flatten().all(|&target| self.is_target(target))
+            && robot
+                .targets
+                .iter()
+                .chain([&robot.gunner.focus])
+                .flatten()
+                .all(|&target| self.is_target(target))
             && [robot.hit, robot.fired, robot.rammed]
                 .iter()
                 .flatten()

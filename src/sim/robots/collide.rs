@@ -7,6 +7,7 @@
 use super::{BERTH, Target};
 use crate::map::CellPos;
 use crate::math::{Fine, Vec2};
+use crate::sim::programs::Happening;
 use crate::sim::squads::Field;
 use crate::sim::{Event, Hit, World, ticks};
 use std::collections::{BTreeSet, VecDeque};
@@ -86,6 +87,7 @@ impl World {
             return open && barriers.is_empty();
         }
         field.events.push(Event::Collision { at: to + (to - now.at).with_length(now.radius) });
+        self.tell(self.pilot_of(i), Happening::Collision);
         for j in soldiers {
             let energy = self.rules.robots.ramming.soldiers.min(self.robots[i].shield);
             self.drain(i, energy, field.events);
@@ -116,6 +118,7 @@ impl World {
             field.events.push(Event::Collision { at: a.at + (b.at - a.at).with_length(a.radius) });
             for (side, n) in pair.into_iter().enumerate() {
                 self.provoke(self.robots[n].squad, self.robots[pair[1 - side]].squad);
+                self.tell(self.pilot_of(n), Happening::Collision);
                 let shortfall = self.drain(n, loss, field.events);
                 wrecks[side] = shortfall.map(|shortfall| self.wreck_mass(n, loss) - shortfall);
             }

@@ -46,9 +46,12 @@ impl World {
                 if !self.robots[i].works() {
                     continue;
                 }
+                if !self.robots[i].follows_squad() {
+                    self.mind_errand(i);
+                }
                 let want = self.want(i);
                 let robot = &self.robots[i];
-                arrived &= !matches!(robot.errand, Errand::Go(..));
+                arrived &= !matches!(robot.errand, Errand::Go(..)) || !robot.follows_squad();
                 let shoved = robot.manners.is_shoved(self.tick);
                 match want {
                     Want::Stay(_) if shoved => {
@@ -61,7 +64,8 @@ impl World {
                     }
                     Want::Reach(goal, short) => {
                         // Those who have been held up make up the time.
-                        let dawdles = !shoved && !robot.manners.was_held_up;
+                        let dawdles =
+                            !shoved && !robot.manners.was_held_up && robot.follows_squad();
                         let speed =
                             self.pace(robot, &model) * if dawdles { haste } else { Fx::ONE };
                         let to = Some(self.steer_for(i, goal, short));
@@ -154,9 +158,13 @@ impl World {
             }
             Some(Want::Stay(facing)) => {
                 robot.manners.set_out(robot.at, now);
+                robot.manners.is_under_way = false;
                 Want::Stay(facing)
             }
-            Some(want) => want,
+            Some(want) => {
+                robot.manners.is_under_way = true;
+                want
+            }
             None => {
                 robot.stop(now);
                 Want::Stay(None)
@@ -195,12 +203,12 @@ impl World {
                 Want::Reach(there.at, robot.radius + there.radius + gap)
             });
         }
-        let aimed = robot.targets[usize::from(squad.build.lobs)].filter(|&aimed| {
-            !squad.task.is_aimed() || self.squad_of(aimed) == self.squad_of(target)
-        });
+        let aimed = robot.targets[usize::from(squad.build.lobs)]
+            .filter(|&aimed| self.will_do_for(robot, target, aimed));
         // It comes well inside its range, so that a step back does not set it going again.
-        let range = if robot.way.goal.is_some() && robot.manners.stuck_for(self.tick) < 10 {
-            range * ratio(9, 10)
+        let range = if robot.manners.is_under_way && robot.manners.stuck_for(self.tick) < 10 {
+            // A deep squad comes further, so that its rear ranks are in range too.
+            range * ratio(9, 10) - squad.depth_to_spare(&self.rules).min(range / 2)
         } else {
             range
         };

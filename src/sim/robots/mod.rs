@@ -8,6 +8,7 @@ mod check;
 mod claims;
 mod collide;
 mod drive;
+mod helm;
 mod muster;
 mod orders;
 mod outline;
@@ -20,6 +21,7 @@ mod weapons;
 
 pub use cargo::Cargo;
 pub use claims::Claim;
+pub use helm::{Ending, Gunner, Helm};
 pub use muster::{ROBOT_LIMIT, ROBOT_SQUAD_LIMIT};
 pub use outline::{BERTH, Outline};
 pub use rockets::{Fuse, Rocket};
@@ -102,6 +104,8 @@ pub struct Robot {
     /// Whether it moved on the last tick.
     pub moving: bool,
     pub errand: Errand,
+    pub helm: Helm,
+    pub gunner: Gunner,
     pub way: Way,
     pub manners: Manners,
 
@@ -139,6 +143,8 @@ impl Robot {
             heading: Angle(0),
             moving: false,
             errand: Errand::Stand(Vec2::ZERO, Angle(0)),
+            helm: Helm::Squad,
+            gunner: Gunner::default(),
             way: Way::default(),
             manners: Manners::default(),
             shield: figures.shield_capacity,

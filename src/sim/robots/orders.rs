@@ -1,7 +1,7 @@
 //! How a squad's task becomes an errand for each of its robots.
 
 use super::outline::spiral;
-use super::{Errand, Status, Target};
+use super::{Errand, Robot, Status, Target};
 use crate::map::CellPos;
 use crate::math::{Fine, Fx, Vec2, fx};
 use crate::rules::{Figures, Rulebook};
@@ -23,6 +23,11 @@ impl Squad {
             })
         };
         ranks.flat_map(rank).collect()
+    }
+
+    /// How far behind its front rank its rear would be, were it packed into a half circle.
+    pub fn depth_to_spare(&self, rules: &Rulebook) -> Fx {
+        self.pitch(rules) * i32::from((self.alive / 4).isqrt().saturating_sub(1))
     }
 
     /// Takes a post as its front. Robots leave no trail, as each finds its own way.
@@ -115,7 +120,7 @@ impl World {
         squad.engaged =
             robots.iter().filter(|robot| robot.works() && robot.targets != [None; 2]).count()
                 as u16;
-        let roams = |robot: &&super::Robot| {
+        let roams = |robot: &&Robot| {
             robot.status != Status::Lost
                 && !(robot.works() && matches!(robot.errand, Errand::Stand(..)))
         };
@@ -143,7 +148,7 @@ impl World {
     /// Ends the errands of a squad's robots, but for those of standing at a place.
     pub(in crate::sim) fn stop_robots(&mut self, index: u32) {
         for robot in &mut self.robots[self.squads[index as usize].robots()] {
-            if !matches!(robot.errand, Errand::Stand(..)) {
+            if robot.follows_squad() && !matches!(robot.errand, Errand::Stand(..)) {
                 robot.stop(self.tick);
             }
         }
@@ -152,17 +157,19 @@ impl World {
     /// Where a squad's robots would stand at a post: each slot, or the nearest ground that fits.
     pub(in crate::sim) fn hull_places(&self, squad: &Squad, post: Post) -> Vec<Vec2> {
         let robot = &self.robots[squad.first as usize];
-        let mut ground = robot.ground(&self.map);
-        let mut fit = |slot: Vec2| {
-            let fits =
-                |&at: &Vec2| robot.hull.flies() || robot.outline().moved_to(at).fits(&mut ground);
-            spiral(slot, Fx::ONE, 6).find(fits).unwrap_or(slot)
-        };
         squad
             .hull_slots(post, &self.rules)
             .into_iter()
-            .map(|slot| self.map.clamp(fit(self.map.clamp(slot))))
+            .map(|slot| self.room_for(robot, slot))
             .collect()
+    }
+
+    /// A place itself if a hull fits there, or else the nearest within a few metres where it does.
+    pub(in crate::sim) fn room_for(&self, robot: &Robot, at: Vec2) -> Vec2 {
+        let (mut ground, at) = (robot.ground(&self.map), self.map.clamp(at));
+        let fits =
+            |&at: &Vec2| robot.hull.flies() || robot.outline().moved_to(at).fits(&mut ground);
+        spiral(at, Fx::ONE, 6).find(fits).unwrap_or(at)
     }
 
     /// Sends each robot to the slot at a post that keeps it from crossing the others.
@@ -179,7 +186,9 @@ impl World {
             rank.sort_by_key(|&i| offset(i).along(ahead.right()));
         }
         for (i, place) in queue.into_iter().zip(places) {
-            self.robots[i].send(Errand::Go(place, post.facing), self.tick);
+            if self.robots[i].follows_squad() {
+                self.robots[i].send(Errand::Go(place, post.facing), self.tick);
+            }
         }
         let way = &mut self.squads[index as usize].way;
         (way.waypoints, way.cut_off) = ([post.at].into(), false);
@@ -205,6 +214,9 @@ impl World {
     fn send_each(&mut self, index: u32, errand: impl Fn(&Self, usize) -> Option<Errand>) -> bool {
         let mut busy = false;
         for i in self.squads[index as usize].robots() {
+            if !self.robots[i].follows_squad() {
+                continue;
+            }
             let errand = errand(self, i).filter(|_| self.robots[i].is_present());
             busy |= errand.is_some();
             let robot = &mut self.robots[i];
@@ -219,7 +231,12 @@ impl World {
 
     /// The member of a squad that a robot is after: the one that it has, unless another is much
     /// nearer.
-    fn quarry(&self, i: usize, squad: u32, will_do: impl Fn(Target) -> bool) -> Option<Target> {
+    pub(super) fn quarry(
+        &self,
+        i: usize,
+        squad: u32,
+        will_do: impl Fn(Target) -> bool,
+    ) -> Option<Target> {
         let robot = &self.robots[i];
         let had = match robot.errand {
             Errand::Close(target) | Errand::Ram(target) => Some(target),

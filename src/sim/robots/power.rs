@@ -3,6 +3,7 @@
 use super::{Outline, Robot, Status, Weapon};
 use crate::math::{Fine, Fx, SLIVER, fx};
 use crate::rules::{Figures, Robots, TICKS_PER_SECOND};
+use crate::sim::programs::Happening;
 use crate::sim::squads::Field;
 use crate::sim::{Event, World};
 
@@ -41,6 +42,7 @@ impl World {
         let rules = &self.rules.robots;
         // The MJ that each reactor has left over, and the MJ more that some batteries would take.
         let (mut spare, mut wanting) = (vec![Fine::ZERO; self.robots.len()], Vec::new());
+        let mut darkened = Vec::new();
         for squad in self.squads.iter().filter(|squad| squad.alive > 0) {
             let Some(figures) = squad.model.as_ref().map(|model| &model.figures) else { continue };
             let intake = each_tick(figures.battery_capacity * rules.battery.charge_rate);
@@ -59,6 +61,7 @@ impl World {
                     robot.shield = robot.shield.min(figures.hull_shield);
                     net = each_tick(figures.output);
                     field.events.push(Event::PowerLost { squad: squad.id, at: robot.at });
+                    darkened.push(i);
                 }
                 let stored = net.min(intake).min(figures.battery_capacity - robot.battery);
                 robot.battery = (robot.battery + stored).max(Fine::ZERO);
@@ -77,6 +80,9 @@ impl World {
                     }
                 }
             }
+        }
+        for i in darkened {
+            self.tell(self.pilot_of(i), Happening::PowerLost);
         }
         for (i, room) in wanting {
             let mut taken = Fine::ZERO;

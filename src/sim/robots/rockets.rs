@@ -4,6 +4,7 @@ use super::{Outline, Status, Target, Weapon};
 use crate::map::CellPos;
 use crate::math::{Fine, Fx, SLIVER, Vec2, ratio};
 use crate::rules::Team;
+use crate::sim::programs::Happening;
 use crate::sim::squads::Field;
 use crate::sim::{Event, Hit, World, per_tick, ticks};
 use serde::{Deserialize, Serialize};
@@ -60,13 +61,13 @@ impl Rocket {
 
 impl World {
     /// Where a missile is among those in flight.
-    pub(super) fn rocket(&self, number: u32) -> Option<usize> {
+    pub(in crate::sim) fn rocket(&self, number: u32) -> Option<usize> {
         let found = self.rockets.binary_search_by_key(&number, |rocket| rocket.number);
         found.ok().filter(|&n| self.rockets[n].warhead > 0)
     }
 
     /// Launches a missile the way that the launcher points, if the rail is ready.
-    pub(super) fn launch(
+    pub(in crate::sim) fn launch(
         &mut self,
         i: usize,
         rail: u8,
@@ -92,6 +93,9 @@ impl World {
             fuse,
             launched: self.tick,
         });
+        if let Some(Target::Robot(j)) = target {
+            self.tell(self.pilot_of(j as usize), Happening::Missile(number));
+        }
         true
     }
 

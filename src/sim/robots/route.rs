@@ -3,7 +3,7 @@
 //! It goes straight while its outline clears the ground ahead, and otherwise asks for a route.
 //! Squad-mates who set out together share one search, and each keeps to its own side of it.
 
-use super::{Errand, Outline, Robot};
+use super::{Errand, Helm, Outline, Robot};
 use crate::codec::Shared;
 use crate::math::{Fx, Vec2, fx, ratio};
 use crate::path::{Ending, Hull, Request, Route};
@@ -171,11 +171,19 @@ impl World {
             (robot.way.goal, robot.way.looks, robot.way.asks) = (None, 0, 0);
             return;
         }
-        let (squad, from, shares) =
-            (&mut self.squads[robot.squad as usize], robot.at, robot.way.fresh);
+        let (squad, from, shares) = (
+            &mut self.squads[robot.squad as usize],
+            robot.at,
+            robot.way.fresh && robot.follows_squad(),
+        );
         let near = |end: &Vec2| end.within(to, robot.radius * 2 + fx(8));
         let cut_off = route.ending == Ending::Nearest && !route.waypoints.last().is_some_and(near);
-        if matches!(robot.errand, Errand::Go(..))
+        let travels = matches!(robot.errand, Errand::Go(..));
+        if travels && cut_off && robot.helm == Helm::Awaited {
+            return self.end_errand(i, super::Ending::NoRoute);
+        }
+        if travels
+            && robot.follows_squad()
             && cut_off
             && !std::mem::replace(&mut squad.way.cut_off, true)
         {
@@ -183,7 +191,7 @@ impl World {
         }
         let (route, reach) = (Shared::new(route), squad.extent * 2);
         for (j, mate) in squad.robots().zip(&mut self.robots[squad.robots()]) {
-            let way = &mut mate.way;
+            let (shares, way) = (shares && mate.follows_squad(), &mut mate.way);
             let with_it = |goal: &Vec2| {
                 j == i
                     || (shares

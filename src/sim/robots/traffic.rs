@@ -57,6 +57,8 @@ pub struct Manners {
     pub queues: bool,
     /// Whether another robot has on this errand.
     pub was_held_up: bool,
+    /// Whether it had yet to get there on the last tick.
+    pub is_under_way: bool,
     /// Whether a friend has come to rest on its goal.
     pub is_ousted: bool,
     /// How much right it has on this tick to the room that it wants.

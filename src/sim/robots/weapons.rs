@@ -4,6 +4,7 @@ use super::{Outline, Robot, Status, Target};
 use crate::map::{CellPos, Ground};
 use crate::math::{Angle, Fine, Fx, SLIVER, Vec2};
 use crate::rules::{Figures, Gun};
+use crate::sim::programs::Happening;
 use crate::sim::squads::{Field, Wound, in_line_of_fire};
 use crate::sim::{Event, Hit, World};
 use serde::{Deserialize, Serialize};
@@ -99,7 +100,7 @@ impl World {
     }
 
     /// The cell that would stop a cannon shot on its way to a target at a place.
-    pub(super) fn cover(&self, robot: &Robot, target: Target, at: Vec2) -> Option<CellPos> {
+    pub(in crate::sim) fn cover(&self, robot: &Robot, target: Target, at: Vec2) -> Option<CellPos> {
         if robot.hull.flies() || self.is_aloft(target) {
             return None;
         }
@@ -113,30 +114,41 @@ impl World {
         robot.mounts[0].within(Angle::of(at - robot.at), arc)
     }
 
-    /// The shots that were decided on are fired, and land. One that is no longer possible is kept.
+    /// The shots that were decided on are fired, and land. One that is no longer possible keeps
+    /// its charge.
     #[inline(never)]
     pub(in crate::sim) fn fire(&mut self, field: &mut Field) {
-        for Shot { robot: i, weapon, target } in std::mem::take(&mut self.shots) {
-            let (robot, figures) = (&self.robots[i as usize], &self.model(i as usize).figures);
-            let (gun, from, by) = (*weapon.gun(figures), robot.at, robot.squad);
-            let able = robot.works() && robot.is_ready(weapon, figures);
-            let Some(there) = self.locate(target).filter(|_| able) else { continue };
+        for shot in std::mem::take(&mut self.shots) {
+            let Shot { robot: i, weapon, target } = shot;
+            let Some(there) = self.locate(target).filter(|_| self.can_fire(shot)) else { continue };
+            let (robot, gun) =
+                (&self.robots[i as usize], *weapon.gun(&self.model(i as usize).figures));
             if weapon == Weapon::Discharger {
-                if self.can_shock(robot, &gun, target) {
-                    self.shock(i as usize, target, &gun, field);
-                    self.robots[i as usize].charges[weapon.index()] = Fine::ZERO;
-                }
-            } else if robot.reaches(&gun, there) && self.bears_on(robot, there.at) {
-                let cover = self.cover(robot, target, there.at);
+                self.shock(i as usize, target, &gun, field);
+            } else {
+                let (cover, from, by) =
+                    (self.cover(robot, target, there.at), robot.at, robot.squad);
                 let hit =
                     Hit { penetration: self.rules.robots.cannon.penetration, energy: gun.shot };
                 self.strike(cover.map_or(target, Target::Cell), hit, by, field);
                 let to = cover.map_or(there.at, CellPos::centre);
                 field.events.push(Event::Beam { robot: i, weapon, from, to });
-                let robot = &mut self.robots[i as usize];
-                (robot.charges[weapon.index()], robot.fired) = (Fine::ZERO, Some(self.tick));
+                self.robots[i as usize].fired = Some(self.tick);
             }
+            self.robots[i as usize].charges[weapon.index()] = Fine::ZERO;
         }
+    }
+
+    /// Whether a weapon is ready, and its target is there, in reach and within its arc.
+    #[inline]
+    pub(in crate::sim) fn can_fire(&self, Shot { robot: i, weapon, target }: Shot) -> bool {
+        let (robot, figures) = (&self.robots[i as usize], &self.model(i as usize).figures);
+        let gun = weapon.gun(figures);
+        let bears = |there: Outline| match weapon {
+            Weapon::Discharger => self.can_shock(robot, gun, target),
+            _ => robot.reaches(gun, there) && self.bears_on(robot, there.at),
+        };
+        robot.works() && robot.is_ready(weapon, figures) && self.locate(target).is_some_and(bears)
     }
 
     /// Whether a target is in a discharger's reach and layer.
@@ -233,6 +245,7 @@ impl World {
         self.squads[robot.squad as usize].take_alarm(robot.at, self.tick, events);
         let shortfall = energy - robot.shield;
         (robot.shield, robot.hit) = ((-shortfall).max(Fine::ZERO), Some(self.tick));
+        self.tell(self.pilot_of(i), Happening::Hit(energy));
         (shortfall > SLIVER).then_some(shortfall)
     }
 
@@ -250,6 +263,7 @@ impl World {
             robot.stop(self.tick);
             (robot.status, robot.cargo, robot.moving) = (Status::Lost, Default::default(), false);
             self.squads[robot.squad as usize].lose_one(at, events);
+            self.mourn(lost);
         }
     }
 }

@@ -20,6 +20,7 @@ pub enum Dice {
     Aim,
     Precedence,
     Target,
+    Program,
 }
 
 /// How a soldier moves this tick, which decides how it gives way.

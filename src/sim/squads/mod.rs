@@ -34,6 +34,7 @@ pub use think::{EXTENT_LIMIT, THINK};
 pub use values::{Choice, Term, Valued};
 pub use wounds::Wound;
 
+use super::programs::Crew;
 use super::{Aggression, Company, Formation, SquadId};
 use crate::codec::Shared;
 use crate::map::{CellPos, Ground, Map};
@@ -59,6 +60,11 @@ pub struct Squad {
     /// In tonnes of resource.
     pub cost: u32,
     pub build: Build,
+
+    /// Its program, if it has one.
+    pub crew: Option<Shared<Crew>>,
+    /// Whether its task is its program's, and not its owner's.
+    pub self_willed: bool,
 
     pub formation: Formation,
     pub aggression: Aggression,
@@ -147,6 +153,8 @@ impl Squad {
             id,
             team,
             model: None,
+            crew: None,
+            self_willed: false,
             ordered: 0,
             exposure: Exposure::Ground,
             first,

@@ -127,6 +127,10 @@ impl World {
     /// Begins a task at once, so that the squad moves on this very tick.
     pub(in crate::sim) fn take_up(&mut self, index: u32, task: Task) {
         self.stop_robots(index);
+        if task == Task::Idle {
+            self.squads[index as usize].self_willed = false;
+            self.rouse(index);
+        }
         let squad = &mut self.squads[index as usize];
         squad.halt();
         (squad.task, squad.foe, squad.wall, squad.choice) = (task, None, None, None);

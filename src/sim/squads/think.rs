@@ -61,6 +61,7 @@ impl World {
         }
         if squad.model.is_some() {
             self.look_about(index, field);
+            self.keep_watch(index, field);
             self.pursue(index, None, Some(field));
             return self.pick_targets(index, field);
         }
@@ -68,6 +69,7 @@ impl World {
             squad.refile(squad.ranks.files.min(squad.alive), &mut self.soldiers);
         }
         self.look_about(index, field);
+        self.keep_watch(index, field);
         let opponent = self.count_engaged(index);
         self.pursue(index, opponent, Some(field));
         self.give_way(index, field);

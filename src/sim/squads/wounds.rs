@@ -4,6 +4,7 @@ use super::soldiers::Deed;
 use super::{Action, Field, NOBODY, Squad};
 use crate::map::CellPos;
 use crate::math::{Fx, Vec2};
+use crate::sim::programs::{Happening, Who};
 use crate::sim::{Event, Hit, Outline, World};
 
 /// Ticks of peace after which a hit raises the alarm again.
@@ -49,7 +50,7 @@ impl World {
     #[inline(never)]
     pub(in crate::sim) fn suffer(&mut self, field: &mut Field) {
         let (all, rules, now) = (&mut self.soldiers, &*self.rules, self.tick);
-        let mut engines = Vec::new();
+        let (mut engines, mut told) = (Vec::new(), Vec::new());
         for Wound { victim, hit } in field.wounds.drain(..) {
             if !all.lives(victim as u32) {
                 continue;
@@ -57,6 +58,7 @@ impl World {
             let (kind, at) = (&rules.soldiers[all.kind[victim]], all.at[victim]);
             let squad = &mut self.squads[all.squad[victim] as usize];
             squad.take_alarm(at, now, field.events);
+            told.extend(squad.crew.is_some().then_some((all.squad[victim], hit.energy)));
             all.health[victim] = (all.health[victim] - hit.wound(kind, &rules.hits)).max(Fx::ZERO);
             if all.health[victim] > Fx::ZERO {
                 continue;
@@ -66,6 +68,12 @@ impl World {
             self.planner.detours.remove(&(victim as u32));
             squad.lose_one(at, field.events);
             engines.extend(kind.role.is_engine().then_some((CellPos::of(at), kind.weight)));
+        }
+        for (squad, energy) in told {
+            self.tell(Some(Who { squad, slot: 0 }), Happening::Hit(energy));
+            if self.squads[squad as usize].alive == 0 {
+                self.rouse(squad);
+            }
         }
         for (cell, weight) in engines {
             self.leave_wreck(Outline::point(cell.centre()), weight.into(), field);

@@ -1,7 +1,9 @@
 //! What one seat knows of a world. Players, the computer and the window read nothing else.
 
+mod programs;
 mod robots;
 
+pub use programs::ProgramView;
 pub use robots::RobotView;
 
 use super::squads::{Squad, Valued};
@@ -204,6 +206,7 @@ impl<'w> View<'w> {
             Event::Refused { seat, .. } => own(seat),
             Event::Unreachable(squad) | Event::Arrived(squad) => own(squad.seat),
             Event::UnderAttack { squad, .. } | Event::PowerLost { squad, .. } => own(squad.seat),
+            Event::Printed(of) | Event::Crashed(of) => own(of.squad.seat),
             Event::SquadLost { squad, .. } => self.squad(squad).is_some(),
             Event::Impact { at, .. }
             | Event::Blast { at, .. }

@@ -49,7 +49,7 @@ impl<'w> SquadView<'w> {
 
     /// Its robots, the lost ones too.
     pub fn robots(&self) -> impl Iterator<Item = RobotView> + use<'w> {
-        let (all, friendly) = (&self.world.robots, self.friendly);
+        let (all, squad, friendly) = (&self.world.robots, self.squad, self.friendly);
         self.squad.robots().map(move |i| {
             let robot = &all[i];
             RobotView {
@@ -67,7 +67,7 @@ impl<'w> SquadView<'w> {
                 hit: robot.hit,
                 fired: robot.fired,
                 errand: friendly.then_some(robot.errand),
-                lamp: false,
+                lamp: robot.status != Status::Lost && Self::lamp(squad, i),
             }
         })
     }

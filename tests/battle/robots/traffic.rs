@@ -90,7 +90,7 @@ fn each_hull_type_keeps_its_speed_and_takes_bad_ground_in_its_own_way() {
     let designs = ["reaper", "warden", "skimmer", "scout", "gunship"];
     assert_eq!(designs.map(|design| travelled(design, "grass")), [40, 50, 70, 80, 120]);
     assert_eq!(designs.map(|design| travelled(design, "swamp")), [40, 38, 70, 40, 120]);
-    assert_eq!(designs.map(|design| travelled(design, "road")), [40, 62, 70, 160, 120]);
+    assert_eq!(designs.map(|design| travelled(design, "road")), [40, 63, 70, 160, 120]);
 }
 
 #[test]

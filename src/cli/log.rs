@@ -1,0 +1,25 @@
+//! `--log`: what programs print and throw, on standard error.
+
+use crate::sim::{Event, Programmed, World};
+
+/// Shows what the programs did on the tick that has just been played.
+pub fn show(world: &World, events: &[Event]) {
+    let (view, tick) = (world.view_all(), world.tick() - 1);
+    for event in events {
+        let (Event::Printed(of) | Event::Crashed(of)) = *event else { continue };
+        let Some((program, squad)) = view.program(of).zip(view.squad(of.squad)) else { continue };
+        let Programmed { squad: id, robot } = of;
+        let number = robot.map_or(format!("squad {}", id.number), |robot| format!("robot {robot}"));
+        let who = format!("tick {tick}, seat {}, {number} ({})", id.seat.0, squad.title());
+        match program.fault().filter(|_| matches!(event, Event::Crashed(_))) {
+            Some(fault) => {
+                eprintln!("{who}: stopped: {}", fault.to_string().replace(char::is_control, " "))
+            }
+            None => {
+                for line in program.lines().filter(|line| line.tick == tick) {
+                    eprintln!("{who}: {}, line {}: {}", line.file, line.line, line.text);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,386 @@
+//! Units as programs know them: ids, contacts, and finding those that are near and in sight.
+
+use super::Who;
+use super::host::{Outcome, Turn};
+use crate::math::{Angle, Fine, Fx, Vec2, fx};
+use crate::script::{Exception, Num, Plain, Value, Values};
+use crate::sim::squads::{Field, Squad};
+use crate::sim::{Status, Target, World};
+
+/// The most contacts in one list.
+const LIST_LIMIT: usize = 100;
+
+/// Nothing is further apart than this, in metres.
+pub const ANYWHERE: Fx = fx(100_000);
+
+/// Something with an id. Robots are known one by one, and soldiers by the squad.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Unit {
+    Robot(u32),
+    Squad(u32),
+    Missile(u32),
+}
+
+impl Unit {
+    pub fn id(self) -> i64 {
+        let (index, tag) = match self {
+            Self::Robot(index) => (index, 1),
+            Self::Squad(index) => (index, 2),
+            Self::Missile(number) => (number, 3),
+        };
+        i64::from(index) * 4 + tag
+    }
+
+    fn of(id: i64) -> Option<Self> {
+        let kind =
+            [Self::Robot, Self::Squad, Self::Missile].get(usize::try_from(id % 4 - 1).ok()?)?;
+        Some(kind(u32::try_from(id / 4).ok()?))
+    }
+}
+
+/// An amount as a program's number, to six places.
+pub fn number(amount: Fine) -> Value {
+    let millionths = (i128::from(amount.to_bits()) * 1_000_000 + (1 << 31)) >> 32;
+    Num(millionths as i64 * 1000).into()
+}
+
+/// A direction in degrees, from 0 up to 360.
+pub fn degrees(angle: Angle) -> Fx {
+    Fx::from_bits(i32::from(angle.0) * 45 / 2)
+}
+
+/// The opposite, for any number of degrees.
+pub fn angle(degrees: Value) -> Outcome<Angle> {
+    let turn = Num::whole(360).map_or(1, |turn| turn.0);
+    Ok(Angle(((degrees.num()?.0.rem_euclid(turn) * 65_536 + turn / 2) / turn) as u16))
+}
+
+pub fn place_value(at: Vec2, values: &mut Values) -> Outcome<Value> {
+    values.map(&[("x", at.x.into()), ("y", at.y.into())])
+}
+
+/// A point from two numbers, brought within reach of any map so that no sum overflows.
+pub fn point(x: Value, y: Value) -> Outcome<Vec2> {
+    let part = |value: Value| value.num().map(|part| part.fx().clamp(-ANYWHERE, ANYWHERE));
+    Ok(Vec2::new(part(x)?, part(y)?))
+}
+
+/// A map with `x` and `y`, such as a contact.
+pub fn place(value: Value, values: &mut Values) -> Outcome<Vec2> {
+    let wrong = || Exception::mismatch("a place: a map with numbers `x` and `y`", value);
+    let [x, y] = ["x", "y"].map(|name| values.field(value, name));
+    x.and_then(|x| point(x, y?)).map_err(|_| wrong())
+}
+
+/// One field of a contact.
+#[derive(Clone, Copy)]
+enum Fact<'w> {
+    Int(i64),
+    Number(Fx),
+    Truth(bool),
+    Text(&'w str),
+}
+
+impl World {
+    /// Where a program's robot or squad is.
+    pub(super) fn place_of(&self, who: Who) -> Vec2 {
+        self.body(who).map_or(self.squads[who.squad as usize].centre, |i| self.robots[i].at)
+    }
+
+    /// How far a squad looks for enemies: as far as it sees or shoots.
+    pub(super) fn horizon(&self, squad: u32) -> Fx {
+        let build = &self.squads[squad as usize].build;
+        build.sight.max(build.range) + build.radius
+    }
+
+    /// Visits the units of the chosen squads that are within `reach` of a point, each with its
+    /// squared distance. Gives the work that it took.
+    fn each_unit(
+        &self,
+        at: Vec2,
+        reach: Fx,
+        field: &Field,
+        chosen: impl Fn(&Squad) -> bool,
+        mut visit: impl FnMut(i64, Unit),
+    ) -> u32 {
+        let (reach, mut work) = (reach.clamp(Fx::ZERO, ANYWHERE), 0);
+        // A squad's centre is as old as its last thought.
+        let slack = field.widest + fx(8);
+        field.squads.runs(at, reach + slack, |run| {
+            work += 1 + run.len() as u32 / 2;
+            for &(centre, index) in &field.squads.points[run] {
+                let squad = &self.squads[index as usize];
+                if !centre.within(at, reach + slack) || squad.alive == 0 || !chosen(squad) {
+                    continue;
+                }
+                work += 1 + squad.robots().len() as u32 / 2;
+                let robots = squad
+                    .robots()
+                    .filter(|&i| self.robots[i].is_present())
+                    .map(|i| (self.robots[i].at, Unit::Robot(i as u32)));
+                let soldiers = squad.model.is_none().then_some((squad.centre, Unit::Squad(index)));
+                robots
+                    .chain(soldiers)
+                    .filter(|unit| unit.0.within(at, reach))
+                    .for_each(|unit| visit((unit.0 - at).norm(), unit.1));
+            }
+        });
+        work
+    }
+
+    /// The nearest such unit, found by looking close by first.
+    fn nearest_unit(
+        &self,
+        at: Vec2,
+        reach: Fx,
+        field: &Field,
+        chosen: impl Fn(&Squad) -> bool,
+        but: Option<Unit>,
+    ) -> (Option<Unit>, u32) {
+        let (mut best, mut work, mut ring) = (None::<(i64, Unit)>, 0, fx(16));
+        loop {
+            work += self.each_unit(at, ring.min(reach), field, &chosen, |far, unit| {
+                best = best
+                    .filter(|best| *best <= (far, unit) || Some(unit) == but)
+                    .or((Some(unit) != but).then_some((far, unit)));
+            });
+            if best.is_some() || ring >= reach {
+                return (best.map(|best| best.1), work);
+            }
+            ring = if ring > 200 { reach } else { ring * 4 };
+        }
+    }
+
+    /// Whether any member of a squad could have an enemy within its horizon.
+    pub(super) fn might_see_an_enemy(&self, squad: u32, field: &Field) -> bool {
+        let own = &self.squads[squad as usize];
+        !self
+            .enemies_near(own, self.horizon(squad) + own.extent + field.widest + fx(8), field)
+            .is_empty()
+    }
+
+    pub(super) fn sees_an_enemy(&self, who: Who, field: &Field) -> bool {
+        self.nearest_foe(who, self.horizon(who.squad), field).0.is_some()
+    }
+
+    fn nearest_foe(&self, who: Who, reach: Fx, field: &Field) -> (Option<Unit>, u32) {
+        let own = &self.squads[who.squad as usize];
+        let quarry = |other: &Squad| {
+            other.team != own.team && other.is_seen_by(own.team) && own.can_harm(other)
+        };
+        self.nearest_unit(self.place_of(who), reach, field, quarry, None)
+    }
+}
+
+impl Turn<'_, '_> {
+    pub fn squad(&self) -> &Squad {
+        &self.world.squads[self.who.squad as usize]
+    }
+
+    pub fn own_unit(&self) -> Unit {
+        self.body.map_or(Unit::Squad(self.who.squad), |i| Unit::Robot(i as u32))
+    }
+
+    /// The index of the squad that a unit is of, or that launched it.
+    pub fn squad_of(&self, unit: Unit) -> Option<u32> {
+        let world = &*self.world;
+        match unit {
+            Unit::Robot(i) => world
+                .robots
+                .get(i as usize)
+                .filter(|robot| robot.status != Status::Lost)
+                .map(|robot| robot.squad),
+            Unit::Squad(index) => {
+                world.squads.get(index as usize).filter(|squad| squad.alive > 0).map(|_| index)
+            }
+            Unit::Missile(number) => {
+                Some(world.robots[world.rockets[world.rocket(number)?].robot as usize].squad)
+            }
+        }
+    }
+
+    /// Whether a unit exists, and its side knows where it is.
+    pub fn sees(&self, unit: Unit) -> bool {
+        let near = || {
+            matches!(unit, Unit::Missile(_))
+                && self.whereabouts(unit).within(self.at(), self.squad().build.sight)
+        };
+        self.squad_of(unit).is_some_and(|squad| {
+            self.world.squads[squad as usize].is_seen_by(self.squad().team) || near()
+        })
+    }
+
+    /// For one that exists.
+    pub fn whereabouts(&self, unit: Unit) -> Vec2 {
+        match unit {
+            Unit::Robot(i) => self.world.robots[i as usize].at,
+            Unit::Squad(index) => self.world.squads[index as usize].centre,
+            Unit::Missile(number) => {
+                self.world.rocket(number).map_or(Vec2::ZERO, |n| self.world.rockets[n].at)
+            }
+        }
+    }
+
+    /// The unit that a contact or an id names, unless it is gone or unseen.
+    pub fn unit(&self, value: Value, values: &mut Values) -> Outcome<Option<Unit>> {
+        let id = if value.is_map() { values.field(value, "id")? } else { value };
+        let id = id.int().map_err(|_| Exception::mismatch("a contact or an id", value))?;
+        Ok(Unit::of(id).filter(|&unit| self.sees(unit)))
+    }
+
+    /// What a weapon aims at to hit a unit: of a squad, the nearest member.
+    pub fn target_of(&self, unit: Unit, values: &mut Values) -> Option<Target> {
+        match unit {
+            Unit::Robot(i) => Some(Target::Robot(i)),
+            Unit::Missile(number) => Some(Target::Rocket(number)),
+            Unit::Squad(index) => {
+                values.charge(self.world.squads[index as usize].count.into());
+                self.world
+                    .members(index)
+                    .min_by_key(|member| (member.1 - self.at()).norm())
+                    .map(|member| member.0)
+            }
+        }
+    }
+
+    /// The unit that a target is, or is one of.
+    pub fn unit_of(&self, target: Target) -> Option<Unit> {
+        let unit = match target {
+            Target::Robot(i) => Unit::Robot(i),
+            Target::Rocket(number) => Unit::Missile(number),
+            _ => Unit::Squad(self.world.squad_of(target)?),
+        };
+        Some(unit).filter(|&unit| self.sees(unit))
+    }
+
+    /// The nearest unit of a squad, if that is in sight.
+    pub fn nearest_of(&self, squad: u32) -> Option<Unit> {
+        let members = self.world.members(squad).take(crate::sim::ROBOT_SQUAD_LIMIT.into());
+        self.unit_of(members.min_by_key(|member| (member.1 - self.at()).norm())?.0)
+    }
+
+    /// Within a distance or else its horizon, with the work that it took.
+    pub fn nearest_enemy(&self, reach: Option<Fx>) -> (Option<Unit>, u32) {
+        self.world.nearest_foe(
+            self.who,
+            reach.unwrap_or(self.world.horizon(self.who.squad)),
+            self.field,
+        )
+    }
+
+    pub fn nearest_threat(&self) -> (Option<Unit>, u32) {
+        let (team, reach) = (self.squad().team, self.world.horizon(self.who.squad));
+        self.world.nearest_unit(
+            self.at(),
+            reach,
+            self.field,
+            |other| other.team != team && other.is_seen_by(team),
+            None,
+        )
+    }
+
+    pub fn nearest_friend(&self) -> (Option<Unit>, u32) {
+        let own = self.squad();
+        let other =
+            |other: &Squad| other.team == own.team && (self.body.is_some() || other.id != own.id);
+        self.world.nearest_unit(self.at(), ANYWHERE, self.field, other, Some(self.own_unit()))
+    }
+
+    /// The other units of the chosen squads that its side sees within a distance, nearest first.
+    pub fn units_within(
+        &self,
+        reach: Fx,
+        chosen: impl Fn(&Squad) -> bool,
+        values: &mut Values,
+    ) -> Vec<Unit> {
+        let (mut found, team, own) = (Vec::new(), self.squad().team, self.own_unit());
+        let seen = |squad: &Squad| squad.is_seen_by(team) && chosen(squad);
+        values.charge(self.world.each_unit(self.at(), reach, self.field, seen, |far, unit| {
+            found.extend((unit != own).then_some((far, unit)))
+        }));
+        nearest_first(found, values)
+    }
+
+    pub fn friends_within(&self, reach: Fx, values: &mut Values) -> Vec<Unit> {
+        self.units_within(reach, |other| other.team == self.squad().team, values)
+    }
+
+    /// The fields of a contact, for a unit that exists.
+    fn facts(&self, unit: Unit) -> [(&'static str, Fact<'_>); 12] {
+        use Fact::{Int, Number, Text, Truth};
+        let (world, at) = (&*self.world, self.whereabouts(unit));
+        let squad = &world.squads[self.squad_of(unit).unwrap_or(self.who.squad) as usize];
+        let name = squad.model.as_ref().map(|model| model.design.name.as_str());
+        let name = name
+            .or(squad.build.kind.map(|kind| world.rules.soldiers.name(kind)))
+            .unwrap_or_default();
+        let (kind, heading, count, shield) = match unit {
+            Unit::Robot(i) => {
+                ("robot", world.robots[i as usize].heading, 1, world.robots[i as usize].shield)
+            }
+            Unit::Squad(_) => ("squad", squad.ranks.head.heading, squad.alive, Fine::ZERO),
+            Unit::Missile(number) => (
+                "missile",
+                world.rocket(number).map_or(Angle(0), |n| Angle::of(world.rockets[n].velocity)),
+                1,
+                Fine::ZERO,
+            ),
+        };
+        let missile = matches!(unit, Unit::Missile(_));
+        [
+            ("id", Int(unit.id())),
+            ("x", Number(at.x)),
+            ("y", Number(at.y)),
+            ("distance", Number(at.distance(self.at()))),
+            ("shield", Number(Fx::saturating_from_num(shield))),
+            ("kind", Text(kind)),
+            ("name", Text(name)),
+            ("friend", Truth(squad.team == self.squad().team)),
+            ("heading", Number(degrees(heading))),
+            ("range", Number(if missile { Fx::ZERO } else { squad.build.stand_off() })),
+            ("count", Int(count.into())),
+            ("flies", Truth(missile || squad.build.flies)),
+        ]
+    }
+
+    pub fn contact(&self, unit: Unit, values: &mut Values) -> Outcome<Value> {
+        let mut fields = [("", Value::UNIT); 12];
+        for (field, (name, fact)) in fields.iter_mut().zip(self.facts(unit)) {
+            let value = match fact {
+                Fact::Int(int) => int.into(),
+                Fact::Number(number) => number.into(),
+                Fact::Truth(truth) => truth.into(),
+                Fact::Text(text) => values.string(text)?,
+            };
+            *field = (name, value);
+        }
+        values.map(&fields)
+    }
+
+    /// The same, for a call that blocked.
+    pub fn plain_contact(&self, unit: Unit) -> Plain {
+        Plain::map(self.facts(unit).map(|(name, fact)| match fact {
+            Fact::Int(int) => (name, int.into()),
+            Fact::Number(number) => (name, number.into()),
+            Fact::Truth(truth) => (name, truth.into()),
+            Fact::Text(text) => (name, text.into()),
+        }))
+    }
+
+    pub fn contacts(&self, units: &[Unit], values: &mut Values) -> Outcome<Value> {
+        let contacts =
+            units.iter().map(|&unit| self.contact(unit, values)).collect::<Outcome<Vec<_>>>()?;
+        values.array(&contacts)
+    }
+}
+
+/// The nearest of some things that each come with their distance, in order and up to a limit.
+pub fn nearest_first<T: Ord>(mut found: Vec<(i64, T)>, values: &mut Values) -> Vec<T> {
+    values.charge(2 * found.len() as u32);
+    if found.len() > LIST_LIMIT {
+        found.select_nth_unstable(LIST_LIMIT);
+        found.truncate(LIST_LIMIT);
+    }
+    found.sort_unstable();
+    found.into_iter().map(|found| found.1).collect()
+}
