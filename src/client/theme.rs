@@ -60,7 +60,8 @@ pub fn apply(ctx: &egui::Context) {
         style.spacing.interact_size.y = 26.0;
         style.spacing.tooltip_width = 300.0;
         style.spacing.combo_height = 320.0;
-        style.spacing.scroll = egui::style::ScrollStyle::thin();
+        style.spacing.scroll =
+            egui::style::ScrollStyle { foreground_color: true, ..egui::style::ScrollStyle::thin() };
         style.spacing.icon_width = 18.0;
         style.interaction.selectable_labels = false;
         style.interaction.tooltip_delay = 0.3;

@@ -14,6 +14,8 @@ const SIZE: [u16; 2] = [240, 150];
 const STARTS: [CellPos; 2] = [CellPos::new(78, 75), CellPos::new(162, 75)];
 /// The most robots that oppose, however cheap they are.
 const OPPONENT_LIMIT: u32 = 40;
+/// The most that opponents cost, in tonnes: the field has no room for more soldiers.
+const BUDGET_LIMIT: u32 = 12_000;
 
 /// What a design is tried against.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -95,7 +97,8 @@ impl Range {
 
     /// The opposing robots, and the opposing squads of soldiers.
     fn opposition(&self) -> (Option<(Design, u16)>, Vec<Company>) {
-        let (rules, budget) = (&*self.rules, self.price(&self.design, self.count));
+        let (rules, budget) =
+            (&*self.rules, self.price(&self.design, self.count).min(BUDGET_LIMIT));
         let affordable = |each: u32| ((budget + each / 2) / each.max(1)).max(1);
         match &self.opponents {
             Opponents::Army => {

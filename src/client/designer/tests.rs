@@ -113,6 +113,12 @@ fn unsaved_work_is_lost_only_when_the_player_says_so() {
     desk.choose("Miner");
     desk.choose("Discard");
     assert_eq!((&*desk.design().name, saved(home.path()).len()), ("Miner", 1));
+
+    desk.choose("Hover");
+    desk.game.ask_to_quit();
+    desk.wait(3);
+    desk.press(Key::Enter);
+    assert!(desk.game.quitting && saved(home.path()).len() == 2);
 }
 
 #[test]

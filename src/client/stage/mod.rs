@@ -1,5 +1,6 @@
 //! A running match as a camera sees it. Knows nothing of the player's controls.
 
+mod bodies;
 mod effects;
 mod gunfire;
 mod robots;
