@@ -93,7 +93,7 @@ impl Marks {
             draw_zone(&painter, field);
         }
         for squad in pointer.selection.squads(view) {
-            draw_tasks(&painter, field, squad, pointer.selection.ids().len() <= 3);
+            draw_tasks(&painter, field, squad, pointer.selection.ids().len());
         }
         if let Some(echo) = self.echo.as_ref().filter(|echo| ctx.time() - echo.time < ECHO) {
             let left = (1.0 - (ctx.time() - echo.time) / ECHO) as f32;
@@ -193,7 +193,7 @@ fn place_of(field: Field, id: SquadId) -> Option<Pos2> {
 }
 
 /// Rings a squad with how far it shoots, and robots also with how far their radar reaches.
-fn draw_ranges(painter: &Painter, field: Field, squad: SquadView, middle: Pos2) {
+fn draw_ranges(painter: &Painter, field: Field, squad: SquadView, middle: Pos2, named: bool) {
     let ring = |name: &str, [metres, hull]: [f32; 2], colour: Color32, bearing: f32| {
         let radius = (metres + hull) * field.camera.scale();
         let rim = |degrees: f32| middle + egui::Vec2::angled(degrees.to_radians()) * radius;
@@ -203,7 +203,7 @@ fn draw_ranges(painter: &Painter, field: Field, squad: SquadView, middle: Pos2) 
         }
         // The name goes on the first part of the ring that no panel is likely to cover.
         let (clear, named) =
-            (field.camera.screen().shrink(130.0), metres > 0.0 && !name.is_empty());
+            (field.camera.screen().shrink(130.0), named && metres > 0.0 && !name.is_empty());
         let mut places = (0..36u8).map(|n| rim(bearing + f32::from(n) * 10.0));
         if let Some(at) = places.find(|&at| named && radius > 60.0 && clear.contains(at)) {
             let text = painter.layout_no_wrap(
@@ -225,11 +225,11 @@ fn draw_ranges(painter: &Painter, field: Field, squad: SquadView, middle: Pos2) 
     ring("cannon", [figures.cannon.range.to_num(), hull], GOLD, -30.0);
 }
 
-/// Draws what a squad is doing and has queued, and if `closely`, how far it shoots.
-fn draw_tasks(painter: &Painter, field: Field, squad: SquadView, closely: bool) {
+/// Draws what a squad is doing and has queued, and unless many are `selected`, how far it shoots.
+fn draw_tasks(painter: &Painter, field: Field, squad: SquadView, selected: usize) {
     let (camera, Some(mut from)) = (field.camera, place_of(field, squad.id())) else { return };
-    if closely {
-        draw_ranges(painter, field, squad, from);
+    if selected <= 3 {
+        draw_ranges(painter, field, squad, from, selected == 1);
     }
     for (n, task) in squad.tasks().enumerate() {
         let post =

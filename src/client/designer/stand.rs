@@ -152,7 +152,7 @@ pub fn verdict(ui: &mut Ui, design: &mut Design, rules: &Rulebook) {
         Some(_) => "They fit as they are.",
         None => "No hull of this type is large enough: lighten the parts, or try another type.",
     };
-    let fit = fit.filter(|fit| fit != design);
+    let (hopeless, fit) = (fit.is_none(), fit.filter(|fit| fit != design));
     let button = egui::Button::new("Fit the hull and reactor to the parts");
     let clicked = ui
         .add_enabled(fit.is_some(), button.min_size(vec2(ui.available_width(), 28.0)))
@@ -166,7 +166,12 @@ pub fn verdict(ui: &mut Ui, design: &mut Design, rules: &Rulebook) {
     egui::ScrollArea::vertical().show(ui, |ui| {
         let mut say = |text: &str, colour| ui.label(RichText::new(text).size(14.0).color(colour));
         for flaw in &flaws {
-            say(&(capitalised(&flaw.cause.replace('`', "")) + "."), ALARM);
+            // No line ends between a mass and its unit.
+            let cause = flaw.cause.replace('`', "").replace(" t ", "\u{a0}t ");
+            say(&format!("{}.", capitalised(&cause)), ALARM);
+        }
+        if hopeless {
+            say(why_not, GOLD);
         }
         if flaws.is_empty() {
             say("It can be built.", GREEN);

@@ -54,7 +54,7 @@ fn an_overloaded_design_says_by_how_much_and_one_click_mends_it() {
     desk.choose("Hold");
     let figures = desk.design().figures(&Rulebook::standard());
     let excess = crate::math::decimal(figures.load - figures.payload);
-    assert!(desk.reads(&format!("{excess} t too much")) && desk.reads("Cargo"));
+    assert!(desk.reads(&format!("{excess}\u{a0}t too much")) && desk.reads("Cargo"));
     desk.choose("Test range");
     assert!(desk.game.battle.is_none());
     desk.choose("Fit the hull and reactor to the parts");
