@@ -34,6 +34,7 @@ pub enum Action {
     Hold,
     Stop,
     Unload,
+    Program,
     Form(Formation),
     Temper(Aggression),
     /// By columns and rows.
@@ -76,7 +77,7 @@ pub const GROUPS: usize = 10;
 
 /// Every action.
 #[rustfmt::skip]
-pub static ACTIONS: [Listing; 48] = [
+pub static ACTIONS: [Listing; 49] = [
     list(Action::Aim(Aim::AttackMove), Key::A, "Attack move", "Click or drag: go there and fight whoever is met. Click an enemy or a wall to attack it."),
     list(Action::Aim(Aim::AttackArea), Key::R, "Attack area", "Click a place: squads fight round it by their own judgement."),
     list(Action::Aim(Aim::Patrol), Key::T, "Patrol", "Click a place: go to and fro, and fight whoever is met."),
@@ -94,6 +95,7 @@ pub static ACTIONS: [Listing; 48] = [
     list(Action::Form(Formation::Column), Key::C, "Column", "Narrow and deep, for roads and gates."),
     list(Action::Form(Formation::Square), Key::V, "Square", "Faces outwards on every side."),
     list(Action::Form(Formation::Loose), Key::B, "Loose", "Leaves room for arrows to miss in."),
+    list(Action::Program, Key::O, "Program", "Give the selected squads a program, and read what it prints."),
     list(Action::Temper(Aggression::Low), Key::Q, "Low aggression", "Give enemies a wide berth, and keep ranks."),
     list(Action::Temper(Aggression::Normal), Key::W, "Normal aggression", "Meet enemies that come close."),
     list(Action::Temper(Aggression::High), Key::E, "High aggression", "Seek enemies out, and break ranks to get at them."),

@@ -33,6 +33,20 @@ pub fn same_name(a: &str, b: &str) -> bool {
     a.trim().to_lowercase() == b.trim().to_lowercase()
 }
 
+/// The files of a folder that have an extension, in order, less the hidden ones that editors leave.
+pub fn files_in(folder: &Path, extension: &str) -> Result<Vec<PathBuf>, FileError> {
+    if !folder.exists() {
+        return Ok(Vec::new());
+    }
+    let fault = |error| FileError::new(folder.display(), format!("cannot be read: {error}"));
+    let entries = folder.read_dir().map_err(fault)?.flatten();
+    let shown = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let mut files: Vec<_> = shown.map(|entry| entry.path()).collect();
+    files.retain(|file| file.extension().is_some_and(|end| end.eq_ignore_ascii_case(extension)));
+    files.sort();
+    Ok(files)
+}
+
 /// A name as the stem of a file that is safe on any system.
 fn stem(name: &str) -> String {
     let name = name.to_ascii_lowercase();
@@ -60,20 +74,8 @@ impl Library {
     /// Reads the folder again.
     pub fn refresh(&mut self) {
         (self.kept, self.broken) = Default::default();
-        let Some(folder) = self.folder.as_ref().filter(|folder| folder.exists()) else { return };
-        let mut files: Vec<_> = match folder.read_dir() {
-            Ok(entries) => entries.flatten().map(|entry| entry.path()).collect(),
-            Err(error) => {
-                let cause = format!("cannot be read: {error}");
-                return self.broken.push(FileError::new(folder.display(), cause));
-            }
-        };
-        files.retain(|file| {
-            let hidden = file.file_name().is_some_and(|name| name.as_encoded_bytes()[0] == b'.');
-            !hidden && file.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"))
-        });
-        files.sort();
-        for file in files {
+        let files = self.folder.as_ref().map_or(Ok(Vec::new()), |folder| files_in(folder, "toml"));
+        for file in files.map_err(|error| self.broken.push(error)).unwrap_or_default() {
             match Design::open(&file) {
                 Ok(design) => self.kept.push(Kept { design, file }),
                 Err(error) => self.broken.push(error),

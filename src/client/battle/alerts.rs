@@ -67,6 +67,16 @@ impl Alerts {
                 GOLD,
                 Some(at),
             ),
+            Event::Crashed(of) if let Some(fault) = view.program(of).and_then(|p| p.fault()) => {
+                let (name, place) =
+                    (called(of.squad).0, format!("{:.32}, line {}", fault.file, fault.line));
+                let cause = fault.message.replace(char::is_control, " ");
+                (
+                    format!("{name} stopped at {place}: {cause:.60}"),
+                    ALARM,
+                    view.squad(of.squad).map(|s| s.centre()),
+                )
+            }
             Event::SquadLost { squad, at } if squad.seat == seat => {
                 (format!("{} lost", called(squad).0), ALARM, Some(at))
             }

@@ -126,9 +126,6 @@ fn card(
         let picture = rect.expand(2.0).with_max_y(rect.min.y + 35.0);
         paint_robot(painter, &model.design, picture, seat_colour(squad.id().seat));
         bars.extend(stores(squad).iter().map(|s| (share(s.amount, s.capacity), s.colour)));
-        if living(squad).any(|robot| robot.lamp) {
-            paint(painter, Picture::named("lamp"), rect.left_center(), 16.0, Color32::WHITE);
-        }
     } else {
         paint(painter, Picture::emblem(squad.role()), middle, width * 0.64, TEXT);
         bars.push(health(squad));
@@ -147,6 +144,21 @@ fn card(
             painter.circle_filled(rect.right_top() + vec2(-4.0, 4.0), 7.0, INK);
         }
         paint(painter, Picture::named(icon), rect.right_top() + vec2(-4.0, 4.0), 12.0, tint);
+    }
+    if squad.programs().next().is_some() {
+        let (at, crashed) =
+            (rect.left_center() + vec2(4.0, 2.0), squad.programs().any(|p| p.fault().is_some()));
+        painter.circle_filled(at, 7.0, INK);
+        match squad.programs().any(|program| program.lamp()) {
+            true => paint(painter, Picture::named("lamp"), at, 18.0, Color32::WHITE),
+            false => paint(
+                painter,
+                Picture::named("program"),
+                at,
+                12.0,
+                if crashed { ALARM } else { GREEN },
+            ),
+        }
     }
     if let Some(group) = selection.group_of(squad.id()) {
         let key = keys.label(Action::Group(group));
@@ -175,8 +187,12 @@ pub fn show(ctx: &Context, view: View, selection: &mut Selection, keys: &Binding
     let mut look = None;
     let mut row = |ui: &mut Ui, squads: &[SquadView]| {
         for &squad in squads {
-            let response =
-                card(ui, width, squad, selection, keys).on_hover_ui(|ui| describe(ui, view, squad));
+            let response = card(ui, width, squad, selection, keys).on_hover_ui(|ui| {
+                describe(ui, view, squad);
+                if let Some(name) = super::programs::name_of(squad) {
+                    ui.colored_label(GREEN, format!("Runs {name}"));
+                }
+            });
             if response.double_clicked() {
                 look = Some(squad.centre());
             } else if response.clicked() {

@@ -144,10 +144,11 @@ impl Battle {
                     if way > 0 { speeds.find(|&s| s > now) } else { speeds.rfind(|&s| s < now) };
                 self.game.session_mut().set_speed(next.unwrap_or(now));
             }
+            Action::Program if view.seat().is_some() => self.programs.toggle(),
             Action::Overlay => self.overlay ^= true,
-            Action::Menu if !self.pointer.cancel() => {
-                self.menu = ending::Menu::open(&mut self.game)
-            }
+            Action::Menu if self.pointer.cancel() => {}
+            Action::Menu if self.programs.is_open() => self.programs.toggle(),
+            Action::Menu => self.menu = ending::Menu::open(&mut self.game),
             _ => {}
         }
     }

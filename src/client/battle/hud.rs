@@ -54,6 +54,7 @@ pub fn commands(
             Action::Hold => squad.tasks().next() == Some(Task::Hold),
             Action::Form(formation) => squad.formation() == formation,
             Action::Temper(aggression) => squad.aggression() == Some(aggression),
+            Action::Program => squad.programs().next().is_some(),
             _ => false,
         };
         !selected.is_empty() && selected.iter().all(holds)
@@ -85,7 +86,7 @@ pub fn commands(
             matches!(action, Action::Aim(_) | Action::Hold | Action::Stop)
                 && action.suits().is_none()
         });
-        row(ui, true, |action| matches!(action, Action::Form(_)));
+        row(ui, true, |action| matches!(action, Action::Form(_) | Action::Program));
         let last = row(ui, true, |action| matches!(action, Action::Temper(_)));
         let summary = summary(&selected, keys);
         let at = last.right_center() + vec2(10.0, 0.0);

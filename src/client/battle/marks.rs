@@ -192,6 +192,14 @@ fn place_of(field: Field, id: SquadId) -> Option<Pos2> {
     drawn.map(|banner| field.camera.project(banner.foot)).or_else(stated)
 }
 
+/// Writes a few words on the battlefield.
+pub fn tag(painter: &Painter, middle: Pos2, text: &str, colour: Color32) {
+    let text = painter.layout_no_wrap(text.into(), FontId::proportional(12.0), colour);
+    let rect = Rect::from_center_size(middle, text.size());
+    painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 4, INK.gamma_multiply(0.7));
+    painter.galley(rect.min, text, colour);
+}
+
 /// Rings a squad with how far it shoots, and robots also with how far their radar reaches.
 fn draw_ranges(painter: &Painter, field: Field, squad: SquadView, middle: Pos2, named: bool) {
     let ring = |name: &str, [metres, hull]: [f32; 2], colour: Color32, bearing: f32| {
@@ -206,14 +214,7 @@ fn draw_ranges(painter: &Painter, field: Field, squad: SquadView, middle: Pos2, 
             (field.camera.screen().shrink(130.0), named && metres > 0.0 && !name.is_empty());
         let mut places = (0..36u8).map(|n| rim(bearing + f32::from(n) * 10.0));
         if let Some(at) = places.find(|&at| named && radius > 60.0 && clear.contains(at)) {
-            let text = painter.layout_no_wrap(
-                format!("{name} {metres:.0} m"),
-                FontId::proportional(12.0),
-                colour,
-            );
-            let rect = Rect::from_center_size(at, text.size());
-            painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 4, INK.gamma_multiply(0.7));
-            painter.galley(rect.min, text, colour);
+            tag(painter, at, &format!("{name} {metres:.0} m"), colour);
         }
     };
     let Some(figures) = squad.model().map(|model| &model.figures) else {

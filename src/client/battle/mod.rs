@@ -11,6 +11,7 @@ mod minimap;
 mod overlay;
 mod picker;
 mod pointer;
+mod programs;
 mod selection;
 #[cfg(test)]
 mod tests;
@@ -108,6 +109,7 @@ pub struct Battle {
     marks: marks::Marks,
     minimap: minimap::Minimap,
     picker: picker::Picker,
+    programs: programs::Programs,
     strengths: hud::Strengths,
     /// The speed to go back to after a pause.
     unpaused: u32,
@@ -176,6 +178,7 @@ impl Battle {
             marks: Default::default(),
             minimap: Default::default(),
             picker: Default::default(),
+            programs: Default::default(),
             strengths: Default::default(),
             unpaused: NORMAL_SPEED,
             recalled: None,
@@ -238,6 +241,7 @@ impl Battle {
         self.stage.draw(self.game.session(), seconds, self.pointer.selection.ids(), scene);
         if in_front {
             self.marks.draw(ctx, self.game.field(&self.stage), &self.pointer, scene);
+            programs::draw(ctx, self.game.field(&self.stage), &self.pointer.selection);
             if self.overlay {
                 let field = self.game.field(&self.stage);
                 overlay::show(ctx, field, &self.pointer.selection, scene, &self.stage);
@@ -272,6 +276,7 @@ impl Battle {
         let mut look = hud::news(ctx, self.game.session(), &self.alerts, keys);
         if view.seat().is_some() {
             hud::commands(ctx, view, &self.pointer, keys, &mut actions);
+            orders.extend(self.programs.show(ctx, view, &self.pointer.selection));
             look = look.or(cards::show(ctx, view, &mut self.pointer.selection, keys));
         }
         let field = self.game.field(&self.stage);

@@ -26,7 +26,7 @@ pub fn show(ctx: &Context, settings: &mut Settings, waiting: &mut Option<Action>
         ui.columns(3, |columns| {
             for (ui, listings) in columns.iter_mut().zip(ACTIONS.chunks(ACTIONS.len().div_ceil(3)))
             {
-                ui.spacing_mut().item_spacing.y = 4.0;
+                ui.spacing_mut().item_spacing.y = 2.0;
                 for listing in listings {
                     let asked = *waiting == Some(listing.action);
                     let label =

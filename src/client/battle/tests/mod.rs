@@ -1,5 +1,6 @@
 //! Plays a battle through the mouse and keys, with no window.
 
+mod programs;
 mod robots;
 
 use super::*;

@@ -10,7 +10,7 @@ const ORE: CellPos = CellPos::new(70, 80);
 
 impl Desk<Battle> {
     /// A paused scenario, played from seat 0, with a rich cell of ore.
-    fn drill(squads: &str) -> Self {
+    pub(super) fn drill(squads: &str) -> Self {
         let scenario =
             Scenario::parse("drill", &format!("map 200 160\n{squads}"), &Rulebook::standard(), 1);
         let mut world = scenario.unwrap().world().clone();

@@ -1,0 +1,213 @@
+//! The panel that gives the selected squads a program and shows what it prints, and what it draws.
+
+use super::marks::{field_painter, tag};
+use super::pointer::Field;
+use super::selection::Selection;
+use crate::client::library::files_in;
+use crate::client::theme::{self, ALARM, FAINT, GOLD, INK};
+use crate::client::widgets::floating;
+use crate::codec::home;
+use crate::script::Source;
+use crate::setup::open_program;
+use crate::sim::{Order, Shape, SquadView, View, stock_programs, stock_source};
+use egui::{Align2, Button, Color32, Context, FontId, RichText, Sense, Ui};
+use std::path::PathBuf;
+
+const WIDTH: f32 = 330.0;
+/// The most printed lines and faults that are shown, and the most programs whose drawings are.
+const LINES: usize = 40;
+const FAULTS: usize = 3;
+const DRAUGHTSMEN: usize = 100;
+/// For a program that has picked no colour.
+const CHALK: Color32 = Color32::from_rgb(255, 250, 200);
+
+/// The panel's state.
+pub struct Programs {
+    /// Where the player's own are.
+    pub(super) folder: Option<PathBuf>,
+    /// Their files, while the panel is open.
+    files: Option<Vec<PathBuf>>,
+    /// When those were listed, in seconds.
+    listed: f64,
+    /// Whether one copy is to command each squad of robots as a whole.
+    whole: bool,
+    /// Why the last program that was picked could not be had.
+    fault: Option<String>,
+}
+
+impl Default for Programs {
+    fn default() -> Self {
+        let folder = home::data().map(|home| home.join("programs"));
+        Self { folder, files: None, listed: f64::MIN, whole: false, fault: None }
+    }
+}
+
+/// The name of a squad's program.
+pub fn name_of(squad: SquadView<'_>) -> Option<&str> {
+    squad.programs().next().map(|program| &*program.source.name)
+}
+
+/// The comment that a program begins with.
+fn about(text: &str) -> String {
+    text.lines()
+        .map_while(|line| line.strip_prefix("//"))
+        .map(str::trim)
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+/// A button that never takes the keyboard, which the battle needs.
+fn chip(ui: &mut Ui, text: &str, lit: bool, hint: &str) -> bool {
+    ui.add(Button::new(text).selected(lit).sense(Sense::CLICK)).on_hover_text(hint).clicked()
+}
+
+/// Shows how the squads' programs stand, and the last lines that they printed.
+fn console(ui: &mut Ui, squads: &[SquadView], view: View) {
+    let programs = || squads.iter().flat_map(|squad| squad.programs());
+    let lamps = programs().filter(|program| program.lamp()).count();
+    if lamps > 0 {
+        let (all, budget) = (programs().count(), view.allowance().budget);
+        ui.colored_label(
+            GOLD,
+            format!("Red lamp: {lamps} of {all} want more than {budget} a tick"),
+        );
+    }
+    let mut faults = Vec::new();
+    for fault in programs().filter_map(|program| program.fault()) {
+        if faults.len() < FAULTS && !faults.contains(&fault) {
+            faults.push(fault);
+            ui.label(
+                RichText::new(format!("Stopped: {:.300}", fault.to_string())).small().color(ALARM),
+            );
+        }
+    }
+    let mut lines: Vec<_> =
+        programs().flat_map(|p| p.lines().map(move |line| (line, p.robot))).collect();
+    lines.sort_by_key(|(line, _)| line.tick);
+    if lines.is_empty() {
+        return;
+    }
+    egui::Frame::new().fill(INK).corner_radius(4).inner_margin(5).show(ui, |ui| {
+        let scroll = egui::ScrollArea::vertical().id_salt("console").auto_shrink([false; 2]);
+        scroll.max_height(110.0).min_scrolled_height(110.0).stick_to_bottom(true).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            for (line, robot) in &lines[lines.len().saturating_sub(LINES)..] {
+                let who = robot.map_or("squad".into(), |robot| format!("#{robot}"));
+                let text =
+                    RichText::new(format!("{who} {}", line.text)).font(FontId::monospace(11.5));
+                ui.label(text).on_hover_text(format!(
+                    "{}, line {}, tick {}",
+                    line.file, line.line, line.tick
+                ));
+            }
+        });
+    });
+}
+
+impl Programs {
+    /// Whether the panel is up.
+    pub fn is_open(&self) -> bool {
+        self.files.is_some()
+    }
+
+    /// Opens the panel, or shuts it.
+    pub fn toggle(&mut self) {
+        (self.files, self.listed, self.fault) = ((!self.is_open()).then(Vec::new), f64::MIN, None);
+    }
+
+    /// The buttons for programs. Gives the one that was picked, or `Some(None)` for no program.
+    fn choose(&mut self, ui: &mut Ui, squads: &[SquadView]) -> Option<Option<Box<Source>>> {
+        let runs = |name: Option<&str>| squads.iter().all(|&squad| name_of(squad) == name);
+        let mut picked = chip(ui, "None", runs(None), "They follow orders, and aim by themselves.")
+            .then_some(None);
+        for file in self.files.iter().flatten() {
+            let name = file.file_name().unwrap_or_default().to_string_lossy();
+            if chip(ui, &name, runs(Some(&name)), "Yours. Each click reads the file again.") {
+                match open_program(file, &name) {
+                    Ok(program) => picked = Some(Some(Box::new(Source::clone(program.source())))),
+                    Err(error) => self.fault = Some(error.to_string()),
+                }
+            }
+        }
+        for (name, text) in stock_programs() {
+            if chip(ui, &name.replace('_', " "), runs(Some(name)), &about(text)) {
+                picked = Some(stock_source(name));
+            }
+        }
+        picked.inspect(|_| self.fault = None)
+    }
+
+    /// Shows the panel, if it is open. Gives the order for a program that was picked.
+    pub fn show(&mut self, ctx: &Context, view: View, selection: &Selection) -> Option<Order> {
+        let files = self.files.as_mut()?;
+        if let Some(folder) = self.folder.as_ref().filter(|_| ctx.time() > self.listed + 1.0) {
+            self.listed = ctx.time();
+            match files_in(folder, "rhai") {
+                Ok(listed) => *files = listed,
+                Err(error) => self.fault = Some(error.to_string()),
+            }
+        }
+        let squads: Vec<_> = selection.squads(view).collect();
+        let contents = |ui: &mut Ui| {
+            ui.set_width(WIDTH);
+            ui.label(RichText::new("Program").size(18.0));
+            if squads.is_empty() {
+                ui.colored_label(FAINT, "Select squads, to give them a program.");
+                return None;
+            }
+            ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
+            let list = egui::ScrollArea::vertical().max_height(88.0).min_scrolled_height(88.0);
+            let picked = list
+                .show(ui, |ui| ui.horizontal_wrapped(|ui| self.choose(ui, &squads)).inner)
+                .inner;
+            if squads.iter().any(|squad| squad.model().is_some()) {
+                ui.horizontal(|ui| {
+                    ui.colored_label(FAINT, "Start it in");
+                    self.whole &=
+                        !chip(ui, "each robot", !self.whole, "Every robot runs its own copy.");
+                    self.whole |= chip(
+                        ui,
+                        "each squad",
+                        self.whole,
+                        "One copy commands a whole squad, as it always does soldiers.",
+                    );
+                });
+            }
+            if let Some(fault) = &self.fault {
+                ui.label(RichText::new(format!("{fault:.300}")).small().color(ALARM));
+            } else if let Some(folder) =
+                self.folder.as_ref().filter(|_| self.files == Some(Vec::new()))
+            {
+                let hint = format!("Put your own .rhai files in {}", folder.display());
+                ui.label(RichText::new(hint).small().color(FAINT));
+            }
+            console(ui, &squads, view);
+            picked
+        };
+        let area = floating("programs", Align2::RIGHT_BOTTOM, [8.0, 192.0]);
+        let source = area.show(ctx, |ui| theme::panel(10).show(ui, contents).inner).inner?;
+        Some(Order::Program { squads: selection.ids().to_vec(), source, whole: self.whole })
+    }
+}
+
+/// Draws what the selected squads' programs have drawn.
+pub fn draw(ctx: &Context, field: Field, selection: &Selection) {
+    let (painter, camera) = (field_painter(ctx), field.camera);
+    let programs = selection.squads(field.view).flat_map(|squad| squad.programs());
+    for drawing in programs.take(DRAUGHTSMEN).flat_map(|program| program.drawings()) {
+        let colour =
+            drawing.colour.map_or(CHALK, |[red, green, blue]| Color32::from_rgb(red, green, blue));
+        let at = camera.to_screen(drawing.at);
+        match &drawing.shape {
+            Shape::Line(to) => _ = painter.line_segment([at, camera.to_screen(*to)], (2.0, colour)),
+            Shape::Circle(radius) => {
+                _ = painter.circle_stroke(
+                    at,
+                    radius.to_num::<f32>() * camera.scale(),
+                    (2.0, colour),
+                );
+            }
+            Shape::Text(text) => tag(&painter, at, text, colour),
+        }
+    }
+}
