@@ -229,7 +229,7 @@ mod on_a_display {
         ["menu", "custom", "host", "join", "designer", "compare", "placement", "result"]
             .into_iter()
             .for_each(|name| shows(name, LAMP));
-        ["range", "battle", "overlay", "sector", "desert", "snow"]
+        ["range", "programs", "battle", "overlay", "sector", "desert", "snow"]
             .into_iter()
             .for_each(|name| shows(name, BLUE));
     }

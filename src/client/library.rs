@@ -47,6 +47,16 @@ pub fn files_in(folder: &Path, extension: &str) -> Result<Vec<PathBuf>, FileErro
     Ok(files)
 }
 
+/// A file that does not exist yet, in one of the player's folders, which is made if need be.
+pub fn new_file(folder: Option<&Path>, stem: &str, extension: &str) -> Result<PathBuf, FileError> {
+    let folder =
+        folder.ok_or_else(|| FileError::new(stem, "there is no data folder; set REDLAMP_HOME"))?;
+    let stems = [stem.into()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
+    let mut files = stems.map(|stem| folder.join(format!("{stem}.{extension}")));
+    let file = files.find(|file| !file.exists()).expect("numbers never end");
+    make_folder_for(&file).map(|()| file)
+}
+
 /// A name as the stem of a file that is safe on any system.
 fn stem(name: &str) -> String {
     let name = name.to_ascii_lowercase();
@@ -99,13 +109,8 @@ impl Library {
 
     /// Writes a design over one of the files, or else to a new one. Gives the file.
     pub fn save(&mut self, design: &Design, over: Option<&Path>) -> Result<PathBuf, FileError> {
-        let lost = || FileError::new(&design.name, "there is no data folder; set REDLAMP_HOME");
-        let (folder, stem) = (self.folder.as_ref().ok_or_else(lost)?, stem(&design.name));
-        let names = (2..).map(|number| format!("{stem}-{number}.toml"));
-        let mut files = [format!("{stem}.toml")].into_iter().chain(names).map(|n| folder.join(n));
-        let file = over.map(PathBuf::from).or_else(|| files.find(|file| !file.exists()));
-        let file = file.expect("numbers never end");
-        make_folder_for(&file)?;
+        let new = || new_file(self.folder.as_deref(), &stem(&design.name), "toml");
+        let file = over.map_or_else(new, |file| Ok(file.into()))?;
         text::write(&file, design.to_toml().as_bytes())?;
         self.refresh();
         Ok(file)

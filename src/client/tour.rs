@@ -37,6 +37,7 @@ const STOPS: &[(&str, Visit)] = &[
         app.go(Next::Battle(Box::new(Battle::on_range(range)?)));
         in_battle(app, |battle| battle.skip(|view| view.dead().count() > 12))
     }),
+    ("programs", |app| in_battle(app, |battle| press(battle, Action::Program, 9.0))),
     ("placement", |app| Ok(app.fight(Box::new(quick_plan(1)))?)),
     ("battle", |app| in_battle(app, |battle| clash(battle, 12.0))),
     ("close", |app| in_battle(app, |battle| battle.stage.camera.set_scale(36.0))),

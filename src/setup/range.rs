@@ -7,6 +7,7 @@ use crate::codec::Shared;
 use crate::map::{Cell, CellPos, Map, PLAIN_ORE, RICH_ORE, Sector, Start};
 use crate::math::{Angle, Vec2, fx};
 use crate::rules::{CellKindId, Design, KindId, People, Rulebook, Team};
+use crate::script::Source;
 use crate::sim::{Command, Company, Goal, Order, Post, Seat, Side, World};
 
 const SIZE: [u16; 2] = [240, 150];
@@ -54,6 +55,8 @@ pub struct Range {
     pub design: Design,
     /// How many of it.
     pub count: u16,
+    /// The program that they start with, and whether one copy commands them all.
+    pub program: Option<(Box<Source>, bool)>,
     /// Against what.
     pub opponents: Opponents,
     /// The figures that it is played by.
@@ -124,7 +127,7 @@ impl Range {
         }
     }
 
-    /// The world with the fight begun. Armed robots are already on their way to it.
+    /// The world with the fight begun. Armed robots with no program are already on their way to it.
     pub fn build(&self) -> Result<World, SetupError> {
         let (rules, (robots, soldiers)) = (&self.rules, self.opposition());
         let theirs = soldiers.iter().map(|squad| squad.cost(rules));
@@ -156,7 +159,12 @@ impl Range {
             let still = self.opponents == Opponents::Targets;
             orders.extend(still.then(|| (Seat(1), command(squad, Command::Hold))));
         }
-        if self.design.figures(rules).is_armed() {
+        if let Some((source, whole)) = self.program.clone() {
+            orders.push((
+                Seat(0),
+                Order::Program { squads: vec![tried], source: Some(source), whole },
+            ));
+        } else if self.design.figures(rules).is_armed() {
             let goal = Goal::Point(theirs.at - Vec2::metres(12, 0));
             orders.push((Seat(0), command(tried, Command::AttackMove(goal))));
         }
@@ -171,7 +179,14 @@ mod tests {
     use super::*;
 
     fn range(design: &Design, count: u16, opponents: Opponents) -> Range {
-        Range { design: design.clone(), count, opponents, rules: Rulebook::standard(), seed: 1 }
+        Range {
+            design: design.clone(),
+            count,
+            program: None,
+            opponents,
+            rules: Rulebook::standard(),
+            seed: 1,
+        }
     }
 
     #[test]

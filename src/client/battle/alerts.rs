@@ -68,14 +68,9 @@ impl Alerts {
                 Some(at),
             ),
             Event::Crashed(of) if let Some(fault) = view.program(of).and_then(|p| p.fault()) => {
-                let (name, place) =
-                    (called(of.squad).0, format!("{:.32}, line {}", fault.file, fault.line));
-                let cause = fault.message.replace(char::is_control, " ");
-                (
-                    format!("{name} stopped at {place}: {cause:.60}"),
-                    ALARM,
-                    view.squad(of.squad).map(|s| s.centre()),
-                )
+                let (name, file, line) = (called(of.squad).0, &fault.file, fault.line);
+                let text = format!("{name} stopped at {file:.32}, line {line}");
+                (text, ALARM, view.squad(of.squad).map(|squad| squad.centre()))
             }
             Event::SquadLost { squad, at } if squad.seat == seat => {
                 (format!("{} lost", called(squad).0), ALARM, Some(at))

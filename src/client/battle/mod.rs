@@ -207,6 +207,11 @@ impl Battle {
 
     /// Gives an order, and shows at once that it was heard.
     pub fn send(&mut self, order: Order) {
+        if let Game::Solo(_, Origin::Range(range)) = &mut self.game
+            && let Order::Program { source, whole, .. } = &order
+        {
+            range.program = source.clone().map(|source| (source, *whole));
+        }
         self.marks.acknowledge(&order, self.game.view(), self.time);
         self.game.session_mut().send(order);
     }

@@ -3,14 +3,15 @@
 use super::marks::{field_painter, tag};
 use super::pointer::Field;
 use super::selection::Selection;
-use crate::client::library::files_in;
-use crate::client::theme::{self, ALARM, FAINT, GOLD, INK};
+use crate::client::library::{files_in, new_file};
+use crate::client::theme::{self, ALARM, FAINT, GOLD, GREEN, INK};
 use crate::client::widgets::floating;
 use crate::codec::home;
+use crate::codec::text::{self, FileError};
 use crate::script::Source;
 use crate::setup::open_program;
 use crate::sim::{Order, Shape, SquadView, View, stock_programs, stock_source};
-use egui::{Align2, Button, Color32, Context, FontId, RichText, Sense, Ui};
+use egui::{Align2, Button, Color32, Context, FontId, Response, RichText, Sense, Ui};
 use std::path::PathBuf;
 
 const WIDTH: f32 = 330.0;
@@ -31,14 +32,14 @@ pub struct Programs {
     listed: f64,
     /// Whether one copy is to command each squad of robots as a whole.
     whole: bool,
-    /// Why the last program that was picked could not be had.
-    fault: Option<String>,
+    /// What came of the latest click, if that needs saying.
+    news: Option<(String, Color32)>,
 }
 
 impl Default for Programs {
     fn default() -> Self {
         let folder = home::data().map(|home| home.join("programs"));
-        Self { folder, files: None, listed: f64::MIN, whole: false, fault: None }
+        Self { folder, files: None, listed: f64::MIN, whole: false, news: None }
     }
 }
 
@@ -57,8 +58,8 @@ fn about(text: &str) -> String {
 }
 
 /// A button that never takes the keyboard, which the battle needs.
-fn chip(ui: &mut Ui, text: &str, lit: bool, hint: &str) -> bool {
-    ui.add(Button::new(text).selected(lit).sense(Sense::CLICK)).on_hover_text(hint).clicked()
+fn chip(ui: &mut Ui, text: &str, lit: bool, hint: &str) -> Response {
+    ui.add(Button::new(text).selected(lit).sense(Sense::CLICK)).on_hover_text(hint)
 }
 
 /// Shows how the squads' programs stand, and the last lines that they printed.
@@ -112,29 +113,46 @@ impl Programs {
 
     /// Opens the panel, or shuts it.
     pub fn toggle(&mut self) {
-        (self.files, self.listed, self.fault) = ((!self.is_open()).then(Vec::new), f64::MIN, None);
+        (self.files, self.listed, self.news) = ((!self.is_open()).then(Vec::new), f64::MIN, None);
+    }
+
+    /// Writes a stock program to a new file of the player's.
+    fn fork(&mut self, name: &str, text: &str) -> Result<PathBuf, FileError> {
+        self.listed = f64::MIN;
+        let file = new_file(self.folder.as_deref(), &format!("my_{name}"), "rhai")?;
+        text::write(&file, text.as_bytes()).map(|()| file)
     }
 
     /// The buttons for programs. Gives the one that was picked, or `Some(None)` for no program.
     fn choose(&mut self, ui: &mut Ui, squads: &[SquadView]) -> Option<Option<Box<Source>>> {
         let runs = |name: Option<&str>| squads.iter().all(|&squad| name_of(squad) == name);
         let mut picked = chip(ui, "None", runs(None), "They follow orders, and aim by themselves.")
+            .clicked()
             .then_some(None);
         for file in self.files.iter().flatten() {
             let name = file.file_name().unwrap_or_default().to_string_lossy();
-            if chip(ui, &name, runs(Some(&name)), "Yours. Each click reads the file again.") {
+            if chip(ui, &name, runs(Some(&name)), "Yours. Each click reads the file again.")
+                .clicked()
+            {
                 match open_program(file, &name) {
                     Ok(program) => picked = Some(Some(Box::new(Source::clone(program.source())))),
-                    Err(error) => self.fault = Some(error.to_string()),
+                    Err(error) => self.news = Some((error.to_string(), ALARM)),
                 }
             }
         }
         for (name, text) in stock_programs() {
-            if chip(ui, &name.replace('_', " "), runs(Some(name)), &about(text)) {
+            let hint = format!("{}\nRight-click for a copy of your own to edit.", about(text));
+            let chip = chip(ui, &name.replace('_', " "), runs(Some(name)), &hint);
+            if chip.clicked() {
                 picked = Some(stock_source(name));
+            } else if chip.secondary_clicked() {
+                self.news = Some(match self.fork(name, text) {
+                    Ok(file) => (format!("Copied to {}", file.display()), GREEN),
+                    Err(error) => (error.to_string(), ALARM),
+                });
             }
         }
-        picked.inspect(|_| self.fault = None)
+        picked.inspect(|_| self.news = None)
     }
 
     /// Shows the panel, if it is open. Gives the order for a program that was picked.
@@ -144,7 +162,7 @@ impl Programs {
             self.listed = ctx.time();
             match files_in(folder, "rhai") {
                 Ok(listed) => *files = listed,
-                Err(error) => self.fault = Some(error.to_string()),
+                Err(error) => self.news = Some((error.to_string(), ALARM)),
             }
         }
         let squads: Vec<_> = selection.squads(view).collect();
@@ -156,6 +174,16 @@ impl Programs {
                 return None;
             }
             ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
+            // The panel grows upwards, so what comes and goes is above the buttons.
+            if let Some((news, colour)) = &self.news {
+                ui.label(RichText::new(format!("{news:.300}")).small().color(*colour));
+            } else if let Some(folder) =
+                self.folder.as_ref().filter(|_| self.files == Some(Vec::new()))
+            {
+                let hint = format!("Put your own .rhai files in {}", folder.display());
+                ui.label(RichText::new(hint).small().color(FAINT));
+            }
+            console(ui, &squads, view);
             let list = egui::ScrollArea::vertical().max_height(88.0).min_scrolled_height(88.0);
             let picked = list
                 .show(ui, |ui| ui.horizontal_wrapped(|ui| self.choose(ui, &squads)).inner)
@@ -164,24 +192,17 @@ impl Programs {
                 ui.horizontal(|ui| {
                     ui.colored_label(FAINT, "Start it in");
                     self.whole &=
-                        !chip(ui, "each robot", !self.whole, "Every robot runs its own copy.");
+                        !chip(ui, "each robot", !self.whole, "Every robot runs its own copy.")
+                            .clicked();
                     self.whole |= chip(
                         ui,
                         "each squad",
                         self.whole,
                         "One copy commands a whole squad, as it always does soldiers.",
-                    );
+                    )
+                    .clicked();
                 });
             }
-            if let Some(fault) = &self.fault {
-                ui.label(RichText::new(format!("{fault:.300}")).small().color(ALARM));
-            } else if let Some(folder) =
-                self.folder.as_ref().filter(|_| self.files == Some(Vec::new()))
-            {
-                let hint = format!("Put your own .rhai files in {}", folder.display());
-                ui.label(RichText::new(hint).small().color(FAINT));
-            }
-            console(ui, &squads, view);
             picked
         };
         let area = floating("programs", Align2::RIGHT_BOTTOM, [8.0, 192.0]);

@@ -85,6 +85,7 @@ impl Designer {
         Range {
             design: self.draft.design.clone(),
             count: self.count,
+            program: None,
             opponents: self.opponents.clone(),
             rules: self.rules.clone(),
             seed: fresh_seed(),

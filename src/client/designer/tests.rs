@@ -177,8 +177,13 @@ fn the_range_is_one_click_away_and_leads_back_to_the_design_and_the_army() {
     let design = desk.design();
     desk.choose("Test range");
     desk.choose("Start over");
+    desk.press(Key::O);
+    desk.wait(3);
+    desk.choose("guard");
+    desk.choose("Start over");
     let view = desk.game.battle.as_ref().unwrap().view();
     assert!(view.own().map(|squad| &squad.model().unwrap().design).eq([&design]));
+    assert!(view.own().all(|squad| squad.programs().count() == 3));
     assert!(matches!(view.phase(), Phase::Fighting { .. }) && !desk.scene.driving.is_empty());
 
     desk.choose("Back to the designer");

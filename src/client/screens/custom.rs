@@ -14,7 +14,7 @@ use crate::map::{SIDE_LIMIT, SMALLEST_SECTOR, Sector, USUAL_SECTOR};
 use crate::netplay::DEFAULT_LISTEN;
 use crate::rules::{Rulebook, SEAT_LIMIT, Team};
 use crate::setup::{Plan, Player};
-use crate::sim::Seat;
+use crate::sim::{Allowance, Seat};
 use egui::{ComboBox, Context, DragValue, Sense, Slider, TextEdit, Ui};
 use std::error::Error;
 
@@ -52,6 +52,9 @@ pub struct Custom {
     /// Each seat's player, and its team counted from 1.
     seats: Vec<(Player, u8)>,
     budget: u32,
+    allowance: Allowance,
+    /// Whether wrecks burn away, unless that is left to the rulebook.
+    burning: Option<bool>,
     /// Where to wait for the other player, if this battle is hosted.
     listen: Option<String>,
     /// Why the battle last failed to start.
@@ -153,6 +156,8 @@ impl Custom {
             loaded: None,
             seats,
             budget: Plan::BUDGET,
+            allowance: Allowance::default(),
+            burning: None,
             listen: None,
             fault: None,
         })
@@ -239,7 +244,7 @@ impl Custom {
 
     fn edit_terms(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
-            ui.add_sized([80.0, 26.0], egui::Label::new("Budget"));
+            ui.add_sized([80.0, 26.0], egui::Label::new("Army"));
             ui.spacing_mut().slider_width = 200.0;
             ui.add(
                 Slider::new(&mut self.budget, 200..=Plan::BUDGET_LIMIT)
@@ -254,6 +259,22 @@ impl Custom {
             }
             let field = ui.add(TextEdit::singleline(&mut self.ground.rules).desired_width(130.0));
             field.on_hover_text("A shipped rulebook, or the path of your own");
+        });
+        ui.horizontal(|ui| {
+            ui.add_sized([80.0, 26.0], egui::Label::new("Programs"));
+            for (name, budget) in Allowance::BUDGETS {
+                let choice =
+                    ui.selectable_value(&mut self.allowance.budget, budget, capitalised(name));
+                choice.on_hover_text(format!("Each program may spend {budget} in a tick"));
+            }
+        });
+        ui.horizontal(|ui| {
+            ui.add_sized([80.0, 26.0], egui::Label::new("Wrecks"));
+            for (burning, title) in
+                [(None, "By the rulebook"), (Some(true), "Burn"), (Some(false), "Stay")]
+            {
+                ui.selectable_value(&mut self.burning, burning, title);
+            }
         });
         if let Some(listen) = &mut self.listen {
             ui.horizontal(|ui| {
@@ -276,7 +297,9 @@ impl Custom {
         }
         let (players, teams) =
             self.seats.iter().map(|&(player, team)| (player, Team(team - 1))).unzip();
-        Ok(Plan { teams, budget: self.budget, ..Plan::new(sector.clone(), rules.clone(), players) })
+        let rules = self.burning.into_iter().fold(rules.clone(), Rulebook::with_burning);
+        let (budget, allowance) = (self.budget, self.allowance);
+        Ok(Plan { teams, budget, allowance, ..Plan::new(sector.clone(), rules, players) })
     }
 
     fn start(&self, plan: Plan) -> Result<Next, Box<dyn Error>> {
@@ -325,5 +348,25 @@ impl Custom {
                 back(leave, "Back", keys).then_some(Next::Back)
             })
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::client::desk::Desk;
+
+    #[test]
+    fn the_terms_that_are_clicked_are_those_of_the_battle() {
+        let mut desk = Desk::new(Custom::new(), |custom, ctx, settings, _| {
+            _ = custom.show(ctx, &settings.keys)
+        });
+        desk.wait(4);
+        assert!(desk.game.plan().unwrap().rules.hits.wreck_burns > 0);
+        desk.choose("Blitz");
+        desk.choose("Stay");
+        let world = desk.game.plan().unwrap().build().unwrap();
+        assert_eq!(world.view_all().allowance().budget, Allowance::BUDGETS[0].1);
+        assert_eq!(world.view_all().rules().hits.wreck_burns, 0);
     }
 }

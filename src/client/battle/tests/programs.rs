@@ -49,8 +49,22 @@ fn a_program_that_is_mended_between_clicks_is_refused_then_crashes_then_lights_t
         desk.wait(3);
     };
     rewrite(&mut desk, "\n\nthrow \"out of ideas\";");
-    assert!(desk.was_told("Warden stopped at mine.rhai, line 3") && desk.was_told("out of ideas"));
+    assert!(desk.was_told("Warden stopped at mine.rhai, line 3") && desk.reads("out of ideas"));
     let unlit = desk.scene.driving.len();
     rewrite(&mut desk, "loop {}");
     assert!(desk.reads("Red lamp: 1 of 1") && desk.scene.driving.len() == unlit + 1);
+}
+
+#[test]
+fn a_right_click_copies_a_stock_program_and_never_over_an_earlier_copy() {
+    let home = tempfile::tempdir().unwrap();
+    std::fs::write(home.path().join("my_kite.rhai"), "// edited").unwrap();
+    let mut desk = programming(home.path(), "");
+    desk.click(RIGHT, desk.find("kite").center());
+    desk.wait(4);
+    let read = |name| std::fs::read_to_string(home.path().join(name)).unwrap();
+    assert_eq!(read("my_kite.rhai"), "// edited");
+    assert_eq!(Some(&*read("my_kite-2.rhai")), crate::sim::stock_program("kite"));
+    desk.choose("my_kite-2.rhai");
+    assert_eq!(running(&desk), Some("my_kite-2.rhai"));
 }
