@@ -9,8 +9,8 @@ fn main() {
     loop {
         let ward = if this.ward == () { () } else { contact(this.ward) };
         if ward == () {
-            let name = me().name;
-            this.ward = friends(40).find(|friend| friend.name != name)?.id;
+            let own = id().name();
+            this.ward = friends(25).find(|friend| friend.name() != own)?.id;
             wait(if this.ward == () { 200 } else { 1 });
             continue;
         }

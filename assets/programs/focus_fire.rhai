@@ -7,8 +7,10 @@ fn main() {
     this.elders = squadmates().map(|mate| mate.id).filter(|other| other < id());
     while !this.elders.is_empty() { wait(100); }
     loop {
-        wait_for_enemy();
-        let foes = enemies(weapon_range()).filter(|foe| foe.kind == "robot");
+        let nearest = wait_for_enemy();
+        // Only the nearer ones: they take less turning to, and are in the others' range too.
+        let reach = min(weapon_range(), nearest.distance + 15);
+        let foes = enemies(reach).filter(|foe| foe.kind == "robot");
         if foes.is_empty() {
             wait(30);
             continue;

@@ -93,6 +93,13 @@ impl Chunk {
         self.claimed[row] >> column & 1 == 1
     }
 
+    /// The kinds of so many cells of a row, from one on, if no cell of that row is held or owned.
+    #[inline]
+    pub fn unclaimed_run(&self, first: CellPos, count: i32) -> Option<&[CellKindId]> {
+        let (row, column) = place(first);
+        self.kinds[row].get(column..column + count as usize).filter(|_| self.claimed[row] == 0)
+    }
+
     /// Whether two versions are sure to differ only in damage, marks and ore.
     pub fn is_alike_underfoot(&self, other: &Self) -> bool {
         self.kinds == other.kinds

@@ -98,6 +98,40 @@ impl<'map> Ground<'map> {
         self.passability(cell) > Fx::ZERO
     }
 
+    /// Visits the cells of a rectangle, from corner to corner inclusive, that are not open. It goes
+    /// chunk by chunk, which is several times faster than asking about each.
+    #[inline]
+    pub fn each_shut(&mut self, low: CellPos, high: CellPos, mut visit: impl FnMut(CellPos)) {
+        let (width, height) = (self.map.width(), self.map.height());
+        // Where a stretch that is all in one chunk, or all off the map, ends.
+        let end = |from: i32, last: i32, side: i32| {
+            let edge = if from < side { side } else { i32::MAX };
+            ((from | (CHUNK - 1)) + 1).min(last + 1).min(edge)
+        };
+        let mut top = low.y;
+        while top <= high.y {
+            let (bottom, mut left) = (end(top, high.y, height), low.x);
+            while left <= high.x {
+                let (right, going) = (end(left, high.x, width), self.going);
+                let chunk = self.patch(CellPos::new(left, top)).map(|patch| patch.chunk);
+                for y in top..bottom {
+                    let plain = chunk
+                        .and_then(|chunk| chunk.unclaimed_run(CellPos::new(left, y), right - left));
+                    if !plain.is_some_and(|kinds| {
+                        kinds.iter().all(|kind| going[usize::from(kind.0)] > 0)
+                    }) {
+                        (left..right)
+                            .map(|x| CellPos::new(x, y))
+                            .filter(|&cell| !self.is_open(cell))
+                            .for_each(&mut visit);
+                    }
+                }
+                left = right;
+            }
+            top = bottom;
+        }
+    }
+
     /// Whether a straight walk between two points stays on open cells. The first cell is not asked.
     pub fn is_clear(&mut self, from: Vec2, to: Vec2) -> bool {
         self.first(from, to, |ground, cell| !ground.is_open(cell)).is_none()

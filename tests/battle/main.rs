@@ -6,6 +6,7 @@ mod fighting;
 mod movement;
 mod orders;
 mod placement;
+mod programs;
 mod robots;
 mod tactics;
 mod values;

@@ -177,3 +177,36 @@ fn a_round_trip_of_half_a_second_costs_no_speed_and_under_2_kb_a_second() {
     assert!(table.peer(GUEST).world().tick() - before >= 299);
     assert!(sent.get() < 15 * 2000, "{} bytes in 15 s", sent.get());
 }
+
+#[test]
+fn a_long_program_crosses_a_bad_network_whole_and_holds_up_no_other_order() {
+    let (mut table, _) = Table::of_two(stormy(1), stormy(2));
+    let mut luck = crate::math::Rng::new(1);
+    let noise: Vec<_> = (0..5000).map(|_| format!("// {:x}", luck.bits())).collect();
+    let text = noise.join("\n") + "\nprint(6 * 7);";
+    let squads: Vec<_> = table.peer(GUEST).view().own().take(1).map(|squad| squad.id()).collect();
+    let source =
+        Some(crate::script::Source { name: "long".into(), text, ..Default::default() }.into());
+    table.peer(GUEST).send(Order::Program { squads: squads.clone(), source, whole: true });
+    [HOST, GUEST].into_iter().for_each(|who| table.peer(who).send(Order::Ready));
+    table.run(1500);
+    assert_eq!(table.peer(HOST).report().orders, [1, 1]);
+    // A drop in the middle of it loses nothing.
+    table.processes[GUEST].plug.cut(true);
+    table.run(900);
+    table.processes[GUEST].plug.cut(false);
+    table.run(20_000);
+    let view = table.peer(GUEST).view();
+    let said: Vec<_> = view
+        .squad(squads[0])
+        .unwrap()
+        .programs()
+        .flat_map(|p| p.lines())
+        .map(|line| line.text.to_string())
+        .collect();
+    assert_eq!(said, ["42"]);
+    assert_eq!(
+        (table.peer(HOST).report().orders, table.peer(HOST).report().desyncs),
+        (vec![1, 2], 0)
+    );
+}

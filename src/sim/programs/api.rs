@@ -75,11 +75,18 @@ calls! {
         NearestThreat = nearest_threat() 30 "The first of `enemies()`, whether or not it could harm it, or `()`.";
         NearestFriend = nearest_friend() 30 "The nearest friend at any distance, or `()`.";
         Squadmates = squadmates() 10 "The other robots of its squad.";
-        Missiles = missiles() 20 "Enemy missiles within its sight, nearest first.";
+        Missiles = missiles() 20 "Enemy missiles within its sight, or within 150 m if their launcher is seen; nearest first.";
         Wrecks = wrecks() 30 "The wrecks within its sight, as `#{x, y, mass, distance}`, nearest first.";
         Contact = contact(unit) 10 "A fresh contact for a contact or an id; `()` if it is gone or unseen.";
         Target = target() 10 "What it is shooting at, or `()`.";
         Attacker = attacker() 20 "The nearest of those who last shot at its squad, if they are in sight.";
+    }
+    Detail "More about a unit" {
+        Name = name(unit) 10 "Its design's name, or its soldiers' kind. Like the rest here, `()` if it is gone or unseen.";
+        Heading = heading(unit) 8 "The way that it faces, in degrees.";
+        Speed = speed(unit) 8 "Its top speed if it is moving, and otherwise 0; for a squad, how fast it moves.";
+        Count = count(unit) 8 "How many soldiers it has; 1 for anything else.";
+        Flies = flies(unit) 8 "Whether it is in the air.";
     }
     Land "The ground" {
         Terrain = terrain(place) 30 "`#{kind, passable, armour, ore, wreck}` for a cell within 100 m, or `()`.";
@@ -199,7 +206,7 @@ impl Interface for Api {
         handler(
             "on_missile",
             &["missile"],
-            "A missile was launched at it, by an enemy that its side sees.",
+            "A missile that is meant for it, or the launcher of one, has been seen.",
         ),
         handler("on_collision", &[], "It rammed something, or was rammed."),
         handler("on_power_lost", &[], "Its battery ran out."),

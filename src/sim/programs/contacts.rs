@@ -1,14 +1,19 @@
 //! Units as programs know them: ids, contacts, and finding those that are near and in sight.
 
 use super::Who;
+use super::api::Detail;
 use super::host::{Outcome, Turn};
 use crate::math::{Angle, Fine, Fx, Vec2, fx};
+use crate::rules::TICKS_PER_SECOND;
 use crate::script::{Exception, Num, Plain, Value, Values};
 use crate::sim::squads::{Field, Squad};
 use crate::sim::{Status, Target, World};
 
 /// The most contacts in one list.
 const LIST_LIMIT: usize = 100;
+
+/// The fields of a contact. With more, a map takes twice the room, and programs keep many.
+const FIELDS: usize = 8;
 
 /// Nothing is further apart than this, in metres.
 pub const ANYWHERE: Fx = fx(100_000);
@@ -74,11 +79,11 @@ pub fn place(value: Value, values: &mut Values) -> Outcome<Vec2> {
 
 /// One field of a contact.
 #[derive(Clone, Copy)]
-enum Fact<'w> {
+enum Fact {
     Int(i64),
     Number(Fx),
     Truth(bool),
-    Text(&'w str),
+    Text(&'static str),
 }
 
 impl World {
@@ -306,45 +311,68 @@ impl Turn<'_, '_> {
     }
 
     /// The fields of a contact, for a unit that exists.
-    fn facts(&self, unit: Unit) -> [(&'static str, Fact<'_>); 12] {
+    fn facts(&self, unit: Unit) -> [(&'static str, Fact); FIELDS] {
         use Fact::{Int, Number, Text, Truth};
         let (world, at) = (&*self.world, self.whereabouts(unit));
         let squad = &world.squads[self.squad_of(unit).unwrap_or(self.who.squad) as usize];
-        let name = squad.model.as_ref().map(|model| model.design.name.as_str());
-        let name = name
-            .or(squad.build.kind.map(|kind| world.rules.soldiers.name(kind)))
-            .unwrap_or_default();
-        let (kind, heading, count, shield) = match unit {
-            Unit::Robot(i) => {
-                ("robot", world.robots[i as usize].heading, 1, world.robots[i as usize].shield)
-            }
-            Unit::Squad(_) => ("squad", squad.ranks.head.heading, squad.alive, Fine::ZERO),
-            Unit::Missile(number) => (
-                "missile",
-                world.rocket(number).map_or(Angle(0), |n| Angle::of(world.rockets[n].velocity)),
-                1,
-                Fine::ZERO,
-            ),
+        let (kind, shield, range) = match unit {
+            Unit::Robot(i) => ("robot", world.robots[i as usize].shield, squad.build.stand_off()),
+            Unit::Squad(_) => ("squad", Fine::ZERO, squad.build.stand_off()),
+            Unit::Missile(_) => ("missile", Fine::ZERO, Fx::ZERO),
         };
-        let missile = matches!(unit, Unit::Missile(_));
         [
             ("id", Int(unit.id())),
             ("x", Number(at.x)),
             ("y", Number(at.y)),
             ("distance", Number(at.distance(self.at()))),
-            ("shield", Number(Fx::saturating_from_num(shield))),
             ("kind", Text(kind)),
-            ("name", Text(name)),
             ("friend", Truth(squad.team == self.squad().team)),
-            ("heading", Number(degrees(heading))),
-            ("range", Number(if missile { Fx::ZERO } else { squad.build.stand_off() })),
-            ("count", Int(count.into())),
-            ("flies", Truth(missile || squad.build.flies)),
+            ("shield", Number(Fx::saturating_from_num(shield))),
+            ("range", Number(range)),
         ]
     }
 
+    /// What a contact leaves out, or `()` for a unit that is gone or unseen.
+    pub fn detail(&self, call: Detail, unit: Value, values: &mut Values) -> Outcome<Value> {
+        let (world, unit) = (&*self.world, self.unit(unit, values)?);
+        let Some((unit, squad)) =
+            unit.and_then(|unit| Some((unit, &world.squads[self.squad_of(unit)? as usize])))
+        else {
+            return Ok(Value::UNIT);
+        };
+        let (heading, speed, count) = match unit {
+            Unit::Robot(i) => {
+                let robot = &world.robots[i as usize];
+                (robot.heading, world.model(i as usize).figures.speed * i32::from(robot.moving), 1)
+            }
+            Unit::Squad(_) => (
+                squad.ranks.head.heading,
+                squad.drift.length() * TICKS_PER_SECOND as i32,
+                squad.alive,
+            ),
+            Unit::Missile(number) => (
+                world.rocket(number).map_or(Angle(0), |n| Angle::of(world.rockets[n].velocity)),
+                world.rules.robots.missiles.speed,
+                1,
+            ),
+        };
+        Ok(match call {
+            Detail::Name => {
+                let name = squad.model.as_ref().map(|model| model.design.name.as_str());
+                values.string(
+                    name.or(squad.build.kind.map(|kind| world.rules.soldiers.name(kind)))
+                        .unwrap_or_default(),
+                )?
+            }
+            Detail::Heading => degrees(heading).into(),
+            Detail::Speed => speed.into(),
+            Detail::Count => i64::from(count).into(),
+            Detail::Flies => (matches!(unit, Unit::Missile(_)) || squad.build.flies).into(),
+        })
+    }
+
     pub fn contact(&self, unit: Unit, values: &mut Values) -> Outcome<Value> {
-        let mut fields = [("", Value::UNIT); 12];
+        let mut fields = [("", Value::UNIT); FIELDS];
         for (field, (name, fact)) in fields.iter_mut().zip(self.facts(unit)) {
             let value = match fact {
                 Fact::Int(int) => int.into(),

@@ -303,6 +303,7 @@ impl Host for Turn<'_, '_> {
             Call::Own(call) => self.tell_of_itself(call, values).map(Reply::Value),
             Call::Part(call) => self.tell_of_part(call, values).map(Reply::Value),
             Call::Look(call) => self.look(call, given, values).map(Reply::Value),
+            Call::Detail(call) => self.detail(call, given[0], values).map(Reply::Value),
             Call::Land(call) => self.survey(call, given, values).map(Reply::Value),
             Call::Sum(call) => self.reckon(call, given, values).map(Reply::Value),
             Call::Move(call) => self.go(call, given, values),

@@ -101,8 +101,12 @@ impl World {
         let mut awake = std::mem::take(&mut self.programs.awake);
         awake.extend(self.programs.alarms.take(self.tick));
         let pool = u64::from(self.programs.allowance.pool);
-        let place =
-            |who: Who| Some((self.squads[who.squad as usize].id.seat, self.mind(who)?.ran, who));
+        // Whoever has waited longest goes first, and of those whoever has had least.
+        let place = |who: Who| {
+            let mind = self.mind(who)?;
+            let had = mind.machine.as_ref().map_or(0, |machine| machine.cost());
+            Some((self.squads[who.squad as usize].id.seat, (mind.ran, had), who))
+        };
         let mut queue: Vec<_> = awake.into_iter().filter_map(place).collect();
         queue.sort_unstable();
         queue.dedup();

@@ -16,6 +16,9 @@ use crate::sim::{Errand, Outline, Weapon};
 const NEARBY: Fx = fx(100);
 const PROSPECT: i32 = 60;
 
+/// Missiles are listed to this many metres, or to the end of its sight if that is further.
+const SKY: Fx = fx(150);
+
 impl Turn<'_, '_> {
     pub fn tell_of_itself(&mut self, call: Own, values: &mut Values) -> Outcome<Value> {
         let (squad, robot) = (self.squad(), self.body.map(|i| &self.world.robots[i]));
@@ -139,7 +142,9 @@ impl Turn<'_, '_> {
                     Look::Missiles => {
                         values.charge(world.rockets.len() as u32 / 2);
                         let near = world.rockets.iter().filter(|rocket| {
-                            rocket.team != squad.team && rocket.at.within(at, sight)
+                            rocket.team != squad.team
+                                && rocket.at.within(at, sight.max(SKY))
+                                && self.sees(Unit::Missile(rocket.number))
                         });
                         nearest_first(
                             near.map(|rocket| {

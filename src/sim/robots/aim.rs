@@ -4,9 +4,9 @@
 use super::{Errand, Fuse, Gunner, Outline, Robot, Shot, Target, Weapon, turn_per_tick};
 use crate::math::{Angle, Fx, SLIVER, Vec2, fx, scale};
 use crate::rules::{Figures, Gun};
-use crate::sim::World;
 use crate::sim::grid::Grid;
 use crate::sim::squads::{Dice, Field};
+use crate::sim::{Aggression, Task, World};
 
 /// The mounts, by their place in a robot's arrays.
 const CANNON: usize = 0;
@@ -118,6 +118,8 @@ impl World {
     fn best_target(&self, i: usize, mount: usize, gun: &Gun, squads: &[u32]) -> Option<Target> {
         let (robot, dice) = (&self.robots[i], self.dice(Dice::Target).fork(!(i as u64)));
         let range = Fx::from_num(gun.range) + robot.radius;
+        let turn_rate = [self.rules.robots.cannon.turn, self.rules.robots.missiles.turn][mount];
+        let turn_rate = i32::from(turn_per_tick(turn_rate).0).max(1);
         let mut best: Vec<(Fx, Target)> = Vec::with_capacity(LINES + 1);
         let in_range = |&&squad: &&u32| {
             let squad = &self.squads[squad as usize];
@@ -130,7 +132,7 @@ impl World {
                 continue;
             }
             let offset = at - robot.at;
-            let turn = robot.mounts[mount].turn_to(Angle::of(offset)).abs();
+            let turning = robot.mounts[mount].turn_to(Angle::of(offset)).abs() / turn_rate;
             let effort = match target {
                 Target::Robot(j) => {
                     let shots =
@@ -143,9 +145,10 @@ impl World {
                 _ => Fx::ZERO,
             };
             let loyalty = if robot.targets[mount] == Some(target) { fx(8) } else { Fx::ZERO };
-            let score =
-                scale(fx(40), offset.x.abs().max(offset.y.abs()), range) + fx(turn) / 1000 + effort
-                    - loyalty;
+            let score = scale(fx(40), offset.x.abs().max(offset.y.abs()), range)
+                + fx(turning) * 3 / 4
+                + effort
+                - loyalty;
             let place = best.partition_point(|other| other.0 <= score);
             if place < LINES
                 && self
@@ -180,6 +183,7 @@ impl World {
                     continue;
                 }
                 let Gunner { aims, holds, .. } = self.robots[i].gunner;
+                let quiet = holds || self.presses_on(&self.robots[i]);
                 for (mount, aim) in
                     aims.into_iter().enumerate().filter_map(|(mount, aim)| Some((mount, aim?)))
                 {
@@ -187,10 +191,10 @@ impl World {
                     *mount_now = mount_now.towards(aim, turns[mount]);
                 }
                 if figures.cannon.count > 0 && aims[CANNON].is_none() {
-                    self.aim_cannon(i, figures, turns[CANNON], sky.as_mut());
+                    self.aim_cannon(i, figures, turns[CANNON], quiet, sky.as_mut());
                 }
                 if figures.missiles.count > 0 && aims[LAUNCHER].is_none() {
-                    self.aim_launcher(i, figures, turns[LAUNCHER]);
+                    self.aim_launcher(i, figures, turns[LAUNCHER], quiet);
                 }
                 let robot = &self.robots[i];
                 if !holds
@@ -200,6 +204,25 @@ impl World {
                     self.aim_discharger(i, &figures.discharger, field);
                 }
             }
+        }
+    }
+
+    /// Whether a robot would rather keep its speed than fire, where firing slows it: when it has been
+    /// told to move, or to attack something that it has yet to come within range of.
+    #[inline]
+    fn presses_on(&self, robot: &Robot) -> bool {
+        robot.moving && self.rules.robots.recoil > 0 && {
+            let squad = &self.squads[robot.squad as usize];
+            let off_target = |ordered| {
+                !robot
+                    .targets
+                    .iter()
+                    .flatten()
+                    .any(|&target| self.will_do_for(robot, ordered, target))
+            };
+            let told = (robot.follows_squad() && matches!(squad.task, Task::Move(_)))
+                || self.ordered_target(robot).is_some_and(off_target);
+            told && squad.aggression != Aggression::High
         }
     }
 
@@ -225,11 +248,17 @@ impl World {
         bearing
     }
 
-    fn aim_cannon(&mut self, i: usize, figures: &Figures, turn: Angle, mut sky: Option<&mut Sky>) {
+    fn aim_cannon(
+        &mut self,
+        i: usize,
+        figures: &Figures,
+        turn: Angle,
+        quiet: bool,
+        mut sky: Option<&mut Sky>,
+    ) {
         let (gun, robot) = (&figures.cannon, &self.robots[i]);
-        let barrel = (0..3)
-            .map(Weapon::Barrel)
-            .find(|&barrel| robot.is_ready(barrel, figures) && !robot.gunner.holds);
+        let barrel =
+            (0..3).map(Weapon::Barrel).find(|&barrel| robot.is_ready(barrel, figures) && !quiet);
         let own = self.follow_target(i, CANNON, gun);
         let threat = sky
             .as_deref()
@@ -272,7 +301,7 @@ impl World {
         best.map(|best| best.1)
     }
 
-    fn aim_launcher(&mut self, i: usize, figures: &Figures, turn: Angle) {
+    fn aim_launcher(&mut self, i: usize, figures: &Figures, turn: Angle, quiet: bool) {
         let aim = self.follow_target(i, LAUNCHER, &figures.missiles);
         let Some((target, there)) = aim else {
             self.turn_mount(i, LAUNCHER, None, turn);
@@ -290,7 +319,7 @@ impl World {
             there.at + drift * flight
         });
         let (bearing, robot) = (self.turn_mount(i, LAUNCHER, Some(to), turn), &self.robots[i]);
-        if !robot.gunner.holds
+        if !quiet
             && robot.mounts[LAUNCHER].within(bearing, if guided { GUIDED_ARC } else { BLIND_ARC })
             && let Some(rail) = (0..3).find(|&rail| robot.is_ready(Weapon::Rail(rail), figures))
         {

@@ -2,7 +2,7 @@
 
 use super::power::TOUCH;
 use super::traffic::Wish;
-use super::{BERTH, Errand, Outline, Robot, Target, turn_per_tick};
+use super::{BERTH, Ending, Errand, Outline, Robot, Target, turn_per_tick};
 use crate::map::{CellPos, Mark};
 use crate::math::{Angle, Fx, Vec2, fx, ratio};
 use crate::rules::{HullType, Model};
@@ -10,7 +10,7 @@ use crate::sim::squads::{Field, STEP_LIMIT};
 use crate::sim::{World, per_tick, ticks};
 
 /// Within this many metres a robot is at its place.
-const THERE: Fx = ratio(1, 16);
+const THERE: Fx = ratio(1, 1024);
 
 /// One that stands puts up with being this far from its place, in metres.
 const EASY: Fx = ratio(3, 2);
@@ -40,16 +40,21 @@ impl World {
                 continue;
             };
             let (haste, marching) = (squad.in_step().unwrap_or(Fx::ONE), squad.is_marching());
-            let mut arrived = true;
+            // Those that cannot move are not waited for, unless that is all of them.
+            let mut arrived = self.robots[squad.robots()].iter().any(Robot::works);
             for i in squad.robots() {
                 (self.robots[i].moving, self.robots[i].manners.course) = (false, None);
                 if !self.robots[i].works() {
                     continue;
                 }
-                if !self.robots[i].follows_squad() {
+                let programmed = !self.robots[i].follows_squad();
+                if programmed {
                     self.mind_errand(i);
                 }
                 let want = self.want(i);
+                if programmed && matches!(self.robots[i].errand, Errand::Stand(..)) {
+                    self.end_errand(i, Ending::Done);
+                }
                 let robot = &self.robots[i];
                 arrived &= !matches!(robot.errand, Errand::Go(..)) || !robot.follows_squad();
                 let shoved = robot.manners.is_shoved(self.tick);
@@ -96,10 +101,12 @@ impl World {
     /// How far a robot can go on this tick, in metres. It is less than half of any hull.
     fn pace(&self, robot: &Robot, model: &Model) -> Fx {
         let (rules, hull) = (&self.rules.robots, &self.rules.robots.hulls[robot.hull]);
-        let footing = self
-            .map
-            .cell(CellPos::of(robot.at))
-            .map_or(Fx::ONE, |cell| self.rules.cells.passability(cell.kind));
+        // Where the hull type makes no odds of the ground, it is not looked at.
+        let footing = if hull.worst_going == hull.best_going {
+            Fx::ONE
+        } else {
+            robot.ground(&self.map).passability(CellPos::of(robot.at))
+        };
         let footing =
             if footing == 0 { Fx::ONE } else { footing.clamp(hull.worst_going, hull.best_going) };
         let shaken = rules.recoil > 0

@@ -79,7 +79,6 @@ impl World {
                 .is_some_and(|squad| !self.squads[squad as usize].is_seen_by(robot.team))
         };
         let ending = match robot.errand {
-            Errand::Stand(..) if robot.helm == Helm::Awaited => Ending::Done,
             Errand::Close(Target::Cell(cell))
                 if self.wreck_on(cell).is_none()
                     && self

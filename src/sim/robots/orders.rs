@@ -148,7 +148,9 @@ impl World {
     /// Ends the errands of a squad's robots, but for those of standing at a place.
     pub(in crate::sim) fn stop_robots(&mut self, index: u32) {
         for robot in &mut self.robots[self.squads[index as usize].robots()] {
-            if robot.follows_squad() && !matches!(robot.errand, Errand::Stand(..)) {
+            // One that went dark on its way follows the others when it can.
+            let straggles = robot.status == Status::Dark && matches!(robot.errand, Errand::Go(..));
+            if robot.follows_squad() && !straggles && !matches!(robot.errand, Errand::Stand(..)) {
                 robot.stop(self.tick);
             }
         }

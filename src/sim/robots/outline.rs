@@ -2,7 +2,7 @@
 //! it stands, and traffic never locks for want of room to swing.
 
 use crate::map::{CellPos, Ground};
-use crate::math::{Fx, UNIT, Vec2, ratio, scale};
+use crate::math::{Fx, UNIT, Vec2, fx, ratio};
 use serde::{Deserialize, Serialize};
 
 /// Outlines this many metres apart share no cell: a little over a cell's diagonal.
@@ -43,17 +43,18 @@ impl Outline {
         outside(x) + outside(y) < i64::from(self.radius.to_bits()).pow(2)
     }
 
-    /// The cells of the square round it.
+    /// The corners of the square of cells round it.
     #[inline]
-    fn square(self) -> impl Iterator<Item = CellPos> {
+    fn square(self) -> (CellPos, CellPos) {
         let corner = Vec2::new(self.radius, self.radius);
-        let (low, high) = (CellPos::of(self.at - corner), CellPos::of(self.at + corner));
-        (low.y..high.y + 1).flat_map(move |y| (low.x..high.x + 1).map(move |x| CellPos::new(x, y)))
+        (CellPos::of(self.at - corner), CellPos::of(self.at + corner))
     }
 
     /// The cells that it touches.
     pub fn cells(self) -> impl Iterator<Item = CellPos> {
-        self.square().filter(move |&cell| self.touches(cell))
+        let (low, high) = self.square();
+        let row = move |y| (low.x..high.x + 1).map(move |x| CellPos::new(x, y));
+        (low.y..high.y + 1).flat_map(row).filter(move |&cell| self.touches(cell))
     }
 
     /// Whether the two touch one cell.
@@ -64,8 +65,9 @@ impl Outline {
     /// Visits the cells that it touches and that are not open.
     #[inline]
     pub fn each_barrier(self, ground: &mut Ground, mut visit: impl FnMut(CellPos)) {
-        self.square().for_each(|cell| {
-            if !ground.is_open(cell) && self.touches(cell) {
+        let (low, high) = self.square();
+        ground.each_shut(low, high, |cell| {
+            if self.touches(cell) {
                 visit(cell);
             }
         });
@@ -80,32 +82,23 @@ impl Outline {
 
     /// Whether it could slide straight to a point and touch no new cell that is not open.
     pub fn clears(self, ground: &mut Ground, to: Vec2) -> bool {
-        let (from, way, radius) = (self.at, to - self.at, self.radius);
-        let row = |y: Fx| y.floor().to_num::<i32>();
-        for y in row(from.y.min(to.y) - radius)..=row(from.y.max(to.y) + radius) {
-            // Where the middle is as the outline comes to this row, and as it leaves it.
-            let x_at = |y: Fx| {
-                let y = y.clamp(from.y.min(to.y), from.y.max(to.y));
-                from.x + scale(way.x, y - from.y, way.y)
-            };
-            let top = Fx::from_num(y);
-            let (a, b) = if way.y == 0 {
-                (from.x, to.x)
-            } else {
-                (x_at(top - radius), x_at(top + Fx::ONE + radius))
-            };
-            for cell in
-                (row(a.min(b) - radius)..row(a.max(b) + radius) + 1).map(|x| CellPos::new(x, y))
-            {
-                if !ground.is_open(cell)
-                    && self.moved_to(cell.centre().nearest_on(from, to)).touches(cell)
-                    && !self.touches(cell)
-                {
-                    return false;
-                }
-            }
-        }
-        true
+        /// It is swept in stretches of this many metres, so that their boxes hold few other cells.
+        const STRETCH: i32 = 12;
+        let (from, mut clear) = (self.at, true);
+        let stretches = from.distance(to).to_num::<i32>() / STRETCH + 1;
+        let square =
+            |n: i32| self.moved_to(from + (to - from).scaled(fx(n), fx(stretches))).square();
+        (0..stretches).all(|n| {
+            let (a, b) = (square(n), square(n + 1));
+            let low = CellPos::new(a.0.x.min(b.0.x), a.0.y.min(b.0.y));
+            let high = CellPos::new(a.1.x.max(b.1.x), a.1.y.max(b.1.y));
+            ground.each_shut(low, high, |cell| {
+                clear = clear
+                    && (self.touches(cell)
+                        || !self.moved_to(cell.centre().nearest_on(from, to)).touches(cell));
+            });
+            clear
+        })
     }
 }
 

@@ -42,6 +42,8 @@ pub struct Rocket {
     pub fuse: Option<Fuse>,
     /// The tick at which it left.
     pub launched: u32,
+    /// Whether its target's program has been told of it.
+    pub(super) noticed: bool,
 }
 
 impl Rocket {
@@ -92,10 +94,9 @@ impl World {
             target,
             fuse,
             launched: self.tick,
+            noticed: false,
         });
-        if let Some(Target::Robot(j)) = target {
-            self.tell(self.pilot_of(j as usize), Happening::Missile(number));
-        }
+
         true
     }
 
@@ -108,12 +109,30 @@ impl World {
         Some((target, self.locate(target).filter(|_| guided)?))
     }
 
+    /// Tells a robot's program of a missile that is meant for it, once that or its launcher is seen.
+    fn warn_target(&mut self, n: usize) {
+        let Rocket { target: Some(Target::Robot(j)), noticed: false, number, robot, at, .. } =
+            self.rockets[n]
+        else {
+            return;
+        };
+        let Some(who) = self.pilot_of(j as usize) else { return };
+        let (own, theirs) = (
+            &self.squads[who.squad as usize],
+            &self.squads[self.robots[robot as usize].squad as usize],
+        );
+        if theirs.is_seen_by(own.team) || at.within(self.robots[j as usize].at, own.build.sight) {
+            self.rockets[n].noticed = true;
+            self.tell(Some(who), Happening::Missile(number));
+        }
+    }
+
     /// Missiles steer, and fly on by a tick.
     #[inline(never)]
     pub(in crate::sim) fn fly_rockets(&mut self) {
-        let rules = &self.rules.robots.missiles;
         for n in 0..self.rockets.len() {
-            let mut rocket = self.rockets[n];
+            self.warn_target(n);
+            let (mut rocket, rules) = (self.rockets[n], &self.rules.robots.missiles);
             if let Some((_, target)) = self.guidance(&rocket) {
                 let ahead = rocket.velocity.with_length(Fx::ONE);
                 let mut pull = (target.at - rocket.at).with_length(rules.steering);

@@ -40,6 +40,7 @@ impl Missile {
 }
 
 /// Shots pass through armour 0, and through a gate that stands open to the shooter.
+#[inline]
 pub fn stops_shots(ground: &mut Ground, cell: CellPos) -> bool {
     ground.kind(cell).is_some_and(|kind| kind.armour > 0) && !ground.is_open(cell)
 }

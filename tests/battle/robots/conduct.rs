@@ -34,12 +34,12 @@ fn swords_cannot_reach_a_helicopter_and_the_order_says_so() {
 }
 
 #[test]
-fn a_robot_fires_on_the_move_and_is_slowed_by_it() {
-    let reached = |enemy: &str| {
-        let battle = check(&format!("map 300 128\nsquad a seat 0 1 warden at 20,64\nsquad b seat 1 1 hauler at {enemy}\nat 0 a move 280,64")).until(200);
+fn one_that_is_told_to_move_keeps_its_speed_unless_it_is_eager_and_fires_on_the_way() {
+    let reached = |aggression: &str| {
+        let battle = check(&format!("map 300 128\nsquad a seat 0 1 warden at 20,64\nsquad b seat 1 1 hauler at 50,84\nat 0 a aggression {aggression}\nat 0 a move 280,64")).until(200);
         (battle.robot("a").at.x.to_num::<i32>(), battle.robot("b").hit.is_some())
     };
-    let (free, firing) = (reached("290,10"), reached("50,84"));
+    let (free, firing) = (reached("normal"), reached("high"));
     assert!(free == (70, false) && firing.0 < 45 && firing.1, "{free:?} {firing:?}");
 }
 

@@ -1,4 +1,4 @@
-//! Missiles. Those that no default aim would launch are tested beside their code.
+//! Missiles. Those that no default aim would launch are tested with programs.
 
 use super::{assert_near, classic, shield, tank};
 use crate::Battle;

@@ -6,7 +6,7 @@ mod conduct;
 mod figures;
 mod missiles;
 mod power;
-mod properties;
+pub mod properties;
 mod ramming;
 mod traffic;
 mod weapons;
@@ -19,19 +19,19 @@ const CLASSIC: &str = "base = 'classic'";
 
 /// Plays a scenario under `classic` until all that it claims has held.
 #[track_caller]
-fn classic(text: &str) -> Battle {
+pub fn classic(text: &str) -> Battle {
     check_with(text, CLASSIC, 1)
 }
 
 /// A `design` line: a 100 t tracked hull with a 30 t reactor, and more parts.
-fn tank(name: &str, parts: &str) -> String {
+pub fn tank(name: &str, parts: &str) -> String {
     format!(
         "design {name} hull = {{ type = 'tracked', mass = 100 }}; reactor = {{ mass = 30 }}; {parts}\n"
     )
 }
 
 /// A shield of so many MJ that does not recover: under `classic`, one for each tonne.
-fn shield(capacity: u32) -> String {
+pub fn shield(capacity: u32) -> String {
     format!("shield = {{ mass = {capacity}, split = {{ capacity = 1, recovery = 0 }} }}")
 }
 
@@ -42,17 +42,17 @@ fn assert_near(got: Fine, expected: f64) {
 
 impl Battle {
     /// The first robot of a squad.
-    fn robot(&self, name: &str) -> RobotView {
+    pub fn robot(&self, name: &str) -> RobotView {
         self.squad(name).robots().next().unwrap()
     }
 
-    fn wrecks(&self) -> Vec<Wreck> {
+    pub fn wrecks(&self) -> Vec<Wreck> {
         self.world.view_all().wrecks().copied().collect()
     }
 
     /// Plays until something holds, which it must within so many more ticks.
     #[track_caller]
-    fn wait_for(mut self, ticks: u32, holds: impl Fn(&Self) -> bool) -> Self {
+    pub fn wait_for(mut self, ticks: u32, holds: impl Fn(&Self) -> bool) -> Self {
         for _ in 0..ticks {
             self.step();
             if holds(&self) {
