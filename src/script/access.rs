@@ -1,7 +1,7 @@
 //! Reading and writing a part of a value: an item, a field, a character, or some bits.
 
 use super::error::{Exception, Result, kind};
-use super::memory::{Work, position};
+use super::memory::{Key, Work, position};
 use super::operators::Binary;
 use super::value::{Kind, Value};
 use super::{cost, library};
@@ -138,21 +138,12 @@ impl Work<'_> {
         }
     }
 
-    /// Writes a part of a holder of one's own, and gives the holder as it then is.
+    /// Writes a tag, some characters or some bits, and gives the holder as it then is.
     fn set(&mut self, holder: Value, part: Part, new: Value) -> Result {
         let key = part.key;
         match holder.kind() {
-            Kind::MAP => {
-                let key = self.key(key.expect(Kind::TEXT)?);
-                self.insert(holder, key, new).map(|()| holder)
-            }
             _ if part.dotted && self.bytes(key) == b"tag" => library::with_tag(holder, new),
             _ if part.dotted => Err(self.no_part(holder, part)),
-            Kind::ARRAY => {
-                let at = checked(Kind::ARRAY, self.len(holder), key.int()?)?;
-                self.items_mut(holder)[at] = new;
-                Ok(holder)
-            }
             Kind::TEXT => {
                 let letters = self.letter_field(holder, key)?;
                 self.replace_letters(
@@ -175,6 +166,7 @@ impl Work<'_> {
 
     /// Assigns at the end of a path, with an operator or without, copying whatever is shared on
     /// the way. Gives the holder as it then is.
+    #[inline]
     pub fn assign(
         &mut self,
         holder: Value,
@@ -182,19 +174,67 @@ impl Work<'_> {
         op: Option<Binary>,
         new: Value,
     ) -> Result {
-        let Some(part) = path.next() else {
-            return op.map_or(Ok(new), |op| self.binary(op, holder, new));
-        };
-        if part.optional && holder.is_unit() {
-            return Ok(holder);
+        // `slot` is where `value` is kept, unless that is still the root.
+        let (mut root, mut value, mut slot) = (holder, holder, None);
+        loop {
+            let Some(part) = path.next() else {
+                value = op.map_or(Ok(new), |op| self.binary(op, value, new))?;
+                break;
+            };
+            if part.optional && value.is_unit() {
+                return Ok(root);
+            }
+            self.charge(cost::CHANGE);
+            if !(value.is_map() || value.is_array() && !part.dotted) {
+                value = self.assign_within(value, part, path, op, new)?;
+                break;
+            }
+            value = self.own(value)?;
+            *slot.map_or(&mut root, |slot| &mut self.heap.slots[slot]) = value;
+            let found = if value.is_map() {
+                let key = self.key(part.key.expect(Kind::TEXT)?);
+                let Some(found) = self.find(value, key) else {
+                    return self.assign_missing(value, key, path, op, new).map(|()| root);
+                };
+                found
+            } else {
+                self.heap.object(value).start as usize
+                    + checked(Kind::ARRAY, self.len(value), part.key.int()?)?
+            };
+            (value, slot) = (self.heap.slots[found], Some(found));
         }
-        self.charge(cost::CHANGE);
-        let holder = self.own(holder)?;
+        *slot.map_or(&mut root, |slot| &mut self.heap.slots[slot]) = value;
+        Ok(root)
+    }
+
+    /// Assigns under a key that a map lacks. Only the last step of a path adds one.
+    fn assign_missing(
+        &mut self,
+        map: Value,
+        key: Key,
+        path: &mut impl ExactSizeIterator<Item = Part>,
+        op: Option<Binary>,
+        new: Value,
+    ) -> Result<()> {
+        let last = path.len() == 0;
+        let new = if last && op.is_none() { new } else { self.assign(Value::UNIT, path, op, new)? };
+        if last { self.insert(map, key, new) } else { Ok(()) }
+    }
+
+    /// Assigns to a part that has no slot of its own, by reading it and writing it back.
+    fn assign_within(
+        &mut self,
+        holder: Value,
+        part: Part,
+        path: &mut impl ExactSizeIterator<Item = Part>,
+        op: Option<Binary>,
+        new: Value,
+    ) -> Result {
         if path.len() == 0 && op.is_none() {
             return self.set(holder, part, new);
         }
         let old = self.get(holder, part)?;
         let new = self.assign(old, path, op, new)?;
-        if new == old { Ok(holder) } else { self.set(holder, part, new) }
+        self.set(holder, part, new)
     }
 }

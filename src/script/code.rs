@@ -32,9 +32,7 @@ pub const LEN: u32 = 0;
 #[rustfmt::skip]
 pub enum Op {
     Load { to: Reg, kind: Kind, bits: i64 },
-    Move { to: Reg, from: Reg },
-    /// A move that shares.
-    Copy { to: Reg, from: Reg },
+    Move { share: bool, to: Reg, from: Reg },
     This { to: Reg, share: bool },
     Global { to: Reg, global: u32 },
     SetGlobal { global: u32, from: Reg },
@@ -46,10 +44,11 @@ pub enum Op {
     Sub { op: Binary, to: Reg, a: Reg, b: Reg },
     Mul { op: Binary, to: Reg, a: Reg, b: Reg },
     Binary { op: Binary, to: Reg, a: Reg, b: Reg },
-    AddConst { op: Binary, kind: Kind, to: Reg, a: Reg, bits: i64 },
-    SubConst { op: Binary, kind: Kind, to: Reg, a: Reg, bits: i64 },
-    MulConst { op: Binary, kind: Kind, to: Reg, a: Reg, bits: i64 },
-    RemConst { op: Binary, kind: Kind, to: Reg, a: Reg, bits: i64 },
+    AddInt { op: Binary, to: Reg, a: Reg, int: i64 },
+    SubInt { op: Binary, to: Reg, a: Reg, int: i64 },
+    MulInt { op: Binary, to: Reg, a: Reg, int: i64 },
+    DivInt { op: Binary, to: Reg, a: Reg, int: i64 },
+    RemInt { op: Binary, to: Reg, a: Reg, int: i64 },
     BinaryConst { op: Binary, kind: Kind, to: Reg, a: Reg, bits: i64 },
     Not { to: Reg, a: Reg },
     Negate { to: Reg, a: Reg },
@@ -59,8 +58,8 @@ pub enum Op {
     /// Jumps if `a op b` is `when`. For numbers, that is on one of the `outcomes`.
     Branch { op: Binary, when: bool, outcomes: u8, a: Reg, b: Reg, target: u32 },
     BranchInt { op: Binary, when: bool, outcomes: u8, a: Reg, int: i32, target: u32 },
-    /// Jumps if `a` being this very constant is `when`.
-    Case { kind: Kind, when: bool, a: Reg, bits: i32, target: u32 },
+    /// Jumps if `a` being this constant, by `Same` or `Equal`, is `when`.
+    Case { op: Binary, kind: Kind, when: bool, a: Reg, bits: i32, target: u32 },
     /// A loop keeps a cursor in `state`, and what it goes over, or its last number, in the next.
     Begin { state: Reg },
     /// Begins a loop over a range, from its two ends.
@@ -73,8 +72,16 @@ pub enum Op {
     Join { to: Reg, from: Reg, count: u16 },
     Field { share: bool, to: Reg, of: Reg, symbol: u32 },
     Index { share: bool, to: Reg, of: Reg, key: Reg },
+    /// An index that is a constant.
+    Item { share: bool, to: Reg, of: Reg, index: i64 },
+    /// Two reads in a row, which is how Rhai reaches into anything, having no references.
+    FieldField { share: bool, to: Reg, of: Reg, first: u32, second: u32 },
+    FieldIndex { share: bool, to: Reg, of: Reg, first: u32, second: Reg },
+    IndexField { share: bool, to: Reg, of: Reg, first: Reg, second: u32 },
+    IndexIndex { share: bool, to: Reg, of: Reg, first: Reg, second: Reg },
     SetField { share: bool, of: Reg, from: Reg, symbol: u32 },
     SetIndex { share: bool, of: Reg, key: Reg, from: Reg },
+    Update { share: bool, op: Binary, of: Reg, from: Reg, symbol: u32 },
     Assign { share: bool, op: Option<Binary>, from: Reg, site: u32 },
 
     /// Until the program is linked, `entry` is the function's number.
@@ -90,7 +97,11 @@ pub enum Op {
     /// A standard function that changes the site's place.
     Change { count: u8, to: Reg, site: u32, arguments: [Reg; 3] },
     Len { to: Reg, of: Reg, overloads: Overloads },
-    Push { share: bool, from: Reg, onto: Reg, site: u32 },
+    /// `max` if `greater`, and otherwise `min`.
+    Extreme { greater: bool, to: Reg, a: Reg, b: Reg, overloads: Overloads },
+    Abs { to: Reg, of: Reg, overloads: Overloads },
+    Push { share: bool, from: Reg, onto: Reg },
+    PushAt { share: bool, from: Reg, site: u32 },
     System { count: u8, to: Reg, from: Reg, call: u16 },
     Return { share: bool, from: Reg },
     Throw { from: Reg },

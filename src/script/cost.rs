@@ -54,6 +54,8 @@ figures!(LIMITS: u32 {
     NESTING = 160;
     /// Different names in a file.
     NAMES = 2048;
+    /// Functions and closures in a file.
+    FUNCTIONS = 1024;
     /// Variables in scope at once.
     VARIABLES = 512;
     /// Arguments of a call.

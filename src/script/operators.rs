@@ -52,18 +52,10 @@ impl Binary {
         })
     }
 
-    /// The result for numbers, unless it is an exception or takes long.
+    /// The result for two numbers of which one has a point, unless it is an exception or takes long.
     #[inline(always)]
-    pub fn quickly(self, a: Value, b: Value) -> Option<Value> {
-        if a.is(Kind::INT) && b.is(Kind::INT) {
-            return self.on_ints(a.bits, b.bits);
-        }
-        let number = |value: Value| match value.kind() {
-            Kind::NUM => Some(Num(value.bits)),
-            Kind::INT => Num::whole(value.bits),
-            _ => None,
-        };
-        let (a, b) = (number(a)?, number(b)?);
+    pub fn on_points(self, a: Value, b: Value) -> Option<Value> {
+        let (a, b) = (a.point()?, b.point()?);
         Some(match self {
             Add | Extend => Num(a.0.checked_add(b.0)?).into(),
             Sub => Num(a.0.checked_sub(b.0)?).into(),
@@ -122,7 +114,13 @@ pub fn negate(value: Value) -> Result {
 
 impl Work<'_> {
     /// Applies an operator. Only `Extend` changes its left operand, or gives it back.
+    #[inline]
     pub fn binary(&mut self, op: Binary, a: Value, b: Value) -> Result {
+        let ints = (a.is(Kind::INT) && b.is(Kind::INT)).then(|| op.on_ints(a.bits, b.bits));
+        ints.flatten().map_or_else(|| self.binary_in_full(op, a, b), Ok)
+    }
+
+    fn binary_in_full(&mut self, op: Binary, a: Value, b: Value) -> Result {
         if matches!(op, Add | Extend)
             && (a.is(Kind::TEXT) || b.is(Kind::TEXT))
             && !(a.is_array() && op == Extend)
@@ -150,9 +148,7 @@ impl Work<'_> {
                 Kind::INT | Kind::NUM,
                 Kind::INT | Kind::NUM,
             ) => self.arithmetic(op, a, b),
-            (And | Or | Xor | Left | Right, Kind::INT, Kind::INT) => {
-                Ok(op.on_ints(a.bits, b.bits).into())
-            }
+
             (And | Or | Xor, Kind::BOOL, Kind::BOOL) => {
                 Ok(op.on_ints(a.bits, b.bits).is_some_and(|bit| bit.bits != 0).into())
             }
@@ -175,6 +171,7 @@ impl Work<'_> {
         }
     }
 
+    /// Powers, numbers with a point, and the exception for anything that has no result.
     fn arithmetic(&mut self, op: Binary, a: Value, b: Value) -> Result {
         let ints = a.is(Kind::INT) && b.is(Kind::INT);
         let (x, y, one) = (wide(a).unwrap_or(0), wide(b).unwrap_or(0), i128::from(SCALE));
@@ -184,7 +181,7 @@ impl Work<'_> {
                 u32::try_from(b.bits).ok().and_then(|by| a.bits.checked_pow(by)).map(Value::from)
             }
             Pow => a.num()?.pow(b.num()?).map(Value::from),
-            _ if ints => op.on_ints(a.bits, b.bits),
+            _ if ints => None,
             // An integer too large to be given a point may still lead to a result in range.
             _ => match op {
                 Sub => quotient(x - y, 1),

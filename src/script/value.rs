@@ -164,11 +164,18 @@ impl Value {
     /// The number, with or without a point, or an exception for any other type.
     #[inline]
     pub fn num(self) -> Result<Num> {
+        self.point().ok_or_else(|| match self.kind() {
+            Kind::INT => Exception::arithmetic(format_args!("Too large: {}", self.bits)),
+            _ => Exception::mismatch("a number", self),
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn point(self) -> Option<Num> {
         match self.kind() {
-            Kind::NUM => Ok(Num(self.bits)),
-            Kind::INT => Num::whole(self.bits)
-                .ok_or_else(|| Exception::arithmetic(format_args!("Too large: {}", self.bits))),
-            _ => Err(Exception::mismatch("a number", self)),
+            Kind::NUM => Some(Num(self.bits)),
+            Kind::INT => Num::whole(self.bits),
+            _ => None,
         }
     }
 }

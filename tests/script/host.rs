@@ -52,7 +52,9 @@ impl Host for Robot {
             "shield" => self.shield.into(),
             "shield_capacity" => 100.into(),
             "echo" => given[0].into(),
-            "send" => self.sent.push(values.export(given[0], 1 << 10)?).into(),
+            "send" => {
+                values.export(given[0], 1 << 10).map(|message| self.sent.push(message))?.into()
+            }
             "move_to" if values.field(given[0], "x")?.num()? < Num(0) => {
                 return Err(Exception::new("ErrorNoRoute", "No route"));
             }

@@ -1,8 +1,14 @@
 //! The robot language: against stock Rhai, under suspension, with a host, and under attack.
 
+mod commands;
 mod differential;
+mod docs;
 mod generator;
 mod host;
+mod hostile;
+mod measure;
+mod numbers;
+mod refusals;
 mod suspension;
 
 use redlamp::codec::{decode, encode};

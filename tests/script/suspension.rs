@@ -123,3 +123,18 @@ fn passing_a_list_or_using_it_as_a_queue_does_not_cost_by_its_length() {
     let [short, long] = [10, 10_000].map(|len| cost(len, 20_001) - cost(len, 1));
     assert!(long < 2 * short, "{short} {long}");
 }
+
+/// Compiling takes nothing from Rhai's hash tables, which differ between engines, in their order.
+#[test]
+fn compiling_again_gives_the_same_machine_at_every_step() {
+    for text in written().filter(|text| text.contains("switch") || text.contains("fn ")) {
+        let trace = |_| {
+            let mut sums = Vec::new();
+            compile::<()>(text)
+                .map(|program| finish(&program, SMALL, 5, |machine| sums.push(checksum(machine))))
+                .map(|_| sums)
+        };
+        let [first, second] = [0, 1].map(trace);
+        assert_eq!(first, second, "{text}");
+    }
+}

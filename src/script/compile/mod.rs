@@ -4,6 +4,7 @@
 //! them is sorted first. Otherwise costs, and the numbers in a snapshot, would differ too.
 
 mod emit;
+mod exponents;
 mod lower;
 mod parse;
 mod refusal;
@@ -309,7 +310,7 @@ impl Compiler {
             }
         }
         *widest = functions.iter().map(|function| function.entry.size).max().unwrap_or(0);
-        *buckets = vec![Vec::new(); (4 * literals.len()).next_power_of_two()];
+        *buckets = vec![Vec::new(); (4 * literals.len()).next_power_of_two().max(256)];
         for (symbol, literal) in (0..).zip(literals) {
             let bucket = literal.hash as usize & (buckets.len() - 1);
             buckets[bucket].push(symbol);

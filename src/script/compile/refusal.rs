@@ -17,12 +17,13 @@ const LEFT_OUT: [(&[&str], &str); 4] = [
     ),
 ];
 
-/// The known name that is nearest, if it is within a slip or two of the fingers.
+/// The first of the known names that are nearest, if it is within a slip or two of the fingers.
 fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let name = Some(name).filter(|name| name.len() <= 64)?.to_lowercase();
     let near = known.filter(|it| it.len().abs_diff(name.len()) <= 4);
-    let (slips, best) =
-        near.map(|it| (strsim::osa_distance(&name, &it.to_lowercase()), it)).min()?;
+    let (slips, best) = near
+        .map(|it| (strsim::osa_distance(&name, &it.to_lowercase()), it))
+        .min_by_key(|it| it.0)?;
     (slips <= (name.len() + 1) / 3).then_some(best)
 }
 
@@ -74,7 +75,7 @@ impl Compiler {
                 self.fields.iter().filter(|_| method).map(|&it| &*code.literals[it as usize].text);
             format!(
                 "Function not found: {name:.80}{}",
-                suggest(name, known.map(String::as_str).chain(fields))
+                suggest(name, fields.chain(known.map(String::as_str)))
             )
         };
         code.error(at, kind::FUNCTION, message)

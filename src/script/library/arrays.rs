@@ -1,6 +1,6 @@
 //! Standard functions on arrays.
 
-use super::{Given, Row, changes, done, edits, picked, reads, visits};
+use super::{Given, Row, becomes, changes, edits, picked, reads, visits};
 use crate::script::cost;
 use crate::script::error::{Exception, Result, kind};
 use crate::script::memory::{Work, part, position};
@@ -13,29 +13,29 @@ pub const ROWS: &[Row] = &[
     reads(".len(array)", 1, "How many items it has.", |w, a| Ok(Value::count(w.len(a[0])))),
     reads(".is_empty(array)", 2, "Whether it has none.", |w, a| Ok((w.len(a[0]) == 0).into())),
     reads("get(array, int)", 3, "An item, or `()`. A negative position counts from the end.", |w, a| Ok(at(w, a).map(|at| w.items(a[0])[at]).into())),
-    changes("set(array, int, any)", 4, "Replaces an item, if there is one.", |w, a| done(at(w, a).map(|at| w.items_mut(a[0])[at] = a[2]))),
-    changes("push(array, any)", 1, "Adds an item at the end.", |w, a| { w.charge(cost::LOOK_UP); done(w.push(a[0], a[1])?) }),
-    changes("append(array, array)", 5, "Adds another's items at the end.", |w, a| done(w.append(a[0], a[1])?)),
+    changes("set(array, int, any)", 4, "Replaces an item, if there is one.", |w, a| { if let Some(at) = at(w, a) { w.items_mut(a[0])[at] = a[2]; } Ok(Value::UNIT) }),
+    changes("push(array, any)", 1, "Adds an item at the end.", |w, a| { w.charge(cost::LOOK_UP); w.push(a[0], a[1]).map(Value::from) }),
+    changes("append(array, array)", 5, "Adds another's items at the end.", |w, a| w.append(a[0], a[1]).map(Value::from)),
     changes("insert(array, int, any)", 5, "Adds an item at a position.", insert),
     changes("pad(array, int, any)", 5, "Repeats an item at the end until it is that long.", pad),
     changes("pop(array)", 3, "Takes out the last item and gives it, or `()`.", |w, a| take(w, a[0], -1)),
     changes("shift(array)", 3, "The same for the first, and as cheap.", |w, a| take(w, a[0], 0)),
     changes("remove(array, int)", 4, "The same for any position.", |w, a| take(w, a[0], a[1].bits)),
-    changes("clear(array)", 3, "Empties it.", |w, a| done(w.heap.object_mut(a[0]).len = 0)),
-    changes("truncate(array, int)", 4, "Keeps the first so many.", |w, a| done(w.heap.object_mut(a[0]).len = part(w.len(a[0]), 0, a[1].bits).end as u32)),
-    changes("chop(array, int)", 4, "Keeps the last so many.", |w, a| done(w.open(a[0], 0..w.len(a[0]) - part(w.len(a[0]), 0, a[1].bits).end, 0)?)),
-    changes("reverse(array)", 4, "Turns it round.", |w, a| { w.charge_values(w.len(a[0])); done(w.items_mut(a[0]).reverse()) }),
+    changes("clear(array)", 3, "Empties it.", |w, a| keep(w, a[0], 0)),
+    changes("truncate(array, int)", 4, "Keeps the first so many.", |w, a| keep(w, a[0], a[1].bits)),
+    changes("chop(array, int)", 4, "Keeps the last so many.", |w, a| w.open(a[0], 0..w.len(a[0]) - part(w.len(a[0]), 0, a[1].bits).end, 0).map(|_| Value::UNIT)),
+    changes("reverse(array)", 4, "Turns it round.", |w, a| { w.charge_values(w.len(a[0])); w.items_mut(a[0]).reverse(); Ok(Value::UNIT) }),
     reads("extract(array, int|range); extract(array, int, int)", 4, "A copy of a part: from a position, a range, or a start and a count.", |w, a| w.slice(a[0], span(w, a))),
     changes("drain(array, range); drain(array, int, int); split(array, int)", 6, "Takes out that part and gives it.", |w, a| cut_out(w, a[0], span(w, a))),
     changes("retain(array, range); retain(array, int, int)", 8, "Keeps that part and gives the rest.", retain),
-    changes("splice(array, range, array); splice(array, int, int, array)", 6, "Replaces that part with another's items.", |w, a| done(w.splice(a[0], span(w, a), a[if a[3].is_unit() { 2 } else { 3 }])?)),
+    changes("splice(array, range, array); splice(array, int, int, array)", 6, "Replaces that part with another's items.", |w, a| w.splice(a[0], span(w, a), a[if a[3].is_unit() { 2 } else { 3 }]).map(Value::from)),
     reads("contains(array, any)", 3, "Also written `item in list`.", |w, a| Ok((index_of(w, a)?.bits >= 0).into())),
     visits("index_of(array, Fn); index_of(array, Fn, int)", "Where the first item is that passes a test, from a position on, or -1.", "index_where"),
     reads("index_of(array, any); index_of(array, any, int)", 3, "Where the first equal item is, from a position on, or -1.", index_of),
     changes("dedup(array)", 5, "Takes out each item that equals the one before.", dedup),
     edits("dedup(array, Fn|string)", "The same, by a test of two items.", "dedup_by"),
-    changes("sort(array)", 6, "Sorts numbers, strings, characters or truth values.", |w, a| done(sort(w, a[0], false)?)),
-    changes("sort_desc(array)", 6, "The same, greatest first.", |w, a| done(sort(w, a[0], true)?)),
+    changes("sort(array)", 6, "Sorts numbers, strings, characters or truth values.", |w, a| sort(w, a[0], false).map(|_| Value::UNIT)),
+    changes("sort_desc(array)", 6, "The same, greatest first.", |w, a| sort(w, a[0], true).map(|_| Value::UNIT)),
     edits("sort(array, Fn|string); sort_by(array, Fn)", "Sorts by a function of two items that is negative or true if the first comes first. Ties keep their order.", "sort_with"),
     reads("order(array)", 6, "A sorted copy.", |w, a| { let copy = w.copy(a[0])?; sort(w, copy, false) }),
     reads("order_desc(array)", 6, "The same, greatest first.", |w, a| { let copy = w.copy(a[0])?; sort(w, copy, true) }),
@@ -62,9 +62,15 @@ fn span(work: &Work, given: &Given) -> Range<usize> {
     picked(work, work.len(given[0]), given)
 }
 
+fn keep(work: &mut Work, array: Value, count: i64) -> Result {
+    work.heap.object_mut(array).len = part(work.len(array), 0, count).end as u32;
+    Ok(Value::UNIT)
+}
+
 fn insert(work: &mut Work, given: &mut Given) -> Result {
     let slot = work.open(given[0], part(work.len(given[0]), given[1].bits, 0), 1)?;
-    done(work.heap.slots[slot] = given[2])
+    work.heap.slots[slot] = given[2];
+    Ok(Value::UNIT)
 }
 
 fn pad(work: &mut Work, given: &mut Given) -> Result {
@@ -125,7 +131,7 @@ fn dedup(work: &mut Work, given: &mut Given) -> Result {
             kept.push(item);
         }
     }
-    done(given[0] = work.make(Kind::ARRAY, &kept)?)
+    becomes(work.make(Kind::ARRAY, &kept)?, given)
 }
 
 /// Sorts an array of one's own, and gives it.

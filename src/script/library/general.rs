@@ -1,6 +1,6 @@
 //! Standard functions on any value, on function pointers and on ranges.
 
-use super::{Body, Given, Row, Service, changes, done, reads, row};
+use super::{Body, Given, Row, Service, becomes, changes, reads, row};
 use crate::script::cost;
 use crate::script::error::{Exception, Result, kind};
 use crate::script::memory::{Style, Work};
@@ -17,9 +17,9 @@ pub const ROWS: &[Row] = &[
     reads("to_debug(any)", 3, "As `debug` shows it.", |w, a| styled(w, a[0], Style::Debug)),
     changes("take(any)", 4, "Gives the value, and leaves `()` in its place.", |_, a| Ok(std::mem::replace(&mut a[0], Value::UNIT))),
     reads(".tag(any)", 3, "A 32-bit number that travels with a value.", |_, a| Ok((a[0].tag() as i32).into())),
-    changes("set_tag(any, int)", 4, "Sets that number.", |_, a| done(a[0] = with_tag(a[0], a[1])?)),
-    row("Fn(string)", 25, "A pointer to the function of that name.", Body::Service(Service::Pointer)),
-    row("is_def_fn(string, int); is_def_fn(string, string, int)", 25, "Whether the program has such a function, or such a method for a type.", Body::Service(Service::Defined)),
+    changes("set_tag(any, int)", 4, "Sets that number.", |_, a| becomes(with_tag(a[0], a[1])?, a)),
+    row("Fn(string)", 50, "A pointer to the function of that name.", Body::Service(Service::Pointer)),
+    row("is_def_fn(string, int); is_def_fn(string, string, int)", 50, "Whether the program has such a function, or such a method for a type.", Body::Service(Service::Defined)),
     reads("curry(Fn, any)", 5, "A pointer with its first argument filled in. Several may be given.", curry),
     reads(".name(Fn)", 8, "The name that it points to.", |w, a| { let name = w.pointer_name(a[0]).to_owned(); w.charge(name.len() as u64); w.string(&name) }),
     reads(".is_anonymous(Fn)", 3, "Whether it is a closure.", |w, a| Ok(w.code.callee(w.items(a[0])[0]).is_some_and(|it| it.name.contains('$')).into())),

@@ -1,7 +1,7 @@
 //! Standard functions on maps, and JSON.
 
 use super::general::styled;
-use super::{Given, Row, changes, done, edits, reads, visits};
+use super::{Given, Row, becomes, changes, edits, reads, visits};
 use crate::script::error::{Exception, Result, kind};
 use crate::script::memory::{Key, Style, Work};
 use crate::script::value::Value;
@@ -13,11 +13,11 @@ pub const ROWS: &[Row] = &[
     reads("is_empty(map)", 2, "Whether it has none.", |w, a| Ok((w.len(a[0]) == 0).into())),
     reads("contains(map, string)", 3, "Also written `key in map`.", |w, a| { let key = w.key(a[1]); Ok(w.find(a[0], key).is_some().into()) }),
     reads("get(map, string)", 3, "The value under a key, or `()`.", |w, a| { let key = w.key(a[1]); Ok(w.lookup(a[0], key)) }),
-    changes("set(map, string, any)", 5, "Sets a key.", |w, a| { let key = w.key(a[1]); done(w.insert(a[0], key, a[2])?) }),
+    changes("set(map, string, any)", 5, "Sets a key.", |w, a| { let key = w.key(a[1]); w.insert(a[0], key, a[2]).map(Value::from) }),
     changes("remove(map, string)", 5, "Takes out a key and gives its value, or `()`.", |w, a| { let key = w.key(a[1]); Ok(w.remove(a[0], key).into()) }),
-    changes("clear(map)", 4, "Empties it.", |w, a| done(a[0] = w.new_map(0)?)),
-    changes("mixin(map, map)", 5, "Copies in another's entries, as `+=` does.", |w, a| done(w.mix(a[0], a[1], true)?)),
-    changes("fill_with(map, map)", 5, "Copies in only those that it lacks.", |w, a| done(w.mix(a[0], a[1], false)?)),
+    changes("clear(map)", 4, "Empties it.", |w, a| becomes(w.new_map(0)?, a)),
+    changes("mixin(map, map)", 5, "Copies in another's entries, as `+=` does.", |w, a| w.mix(a[0], a[1], true).map(Value::from)),
+    changes("fill_with(map, map)", 5, "Copies in only those that it lacks.", |w, a| w.mix(a[0], a[1], false).map(Value::from)),
     reads("keys(map)", 8, "Its keys, sorted.", |w, a| list(w, a[0], |(key, _)| key.text())),
     reads("values(map)", 8, "Its values, in the order of their keys.", |w, a| list(w, a[0], |(_, value)| value)),
     visits("map(map, Fn)", "A map of what a function gives for each key and value.", "mapped_entries"),

@@ -90,8 +90,8 @@ pub struct Overload {
     /// Its place in the table of all of them.
     pub number: u16,
     pub count: usize,
-    /// For each parameter, a bit for each kind that it takes.
-    kinds: [u16; 4],
+    /// Sixteen bits for each parameter: one for each kind that it takes.
+    kinds: u64,
     pub property: bool,
     pub hidden: bool,
     pub changes: bool,
@@ -123,9 +123,9 @@ static TABLE: LazyLock<Vec<Overload>> = LazyLock::new(|| {
 
 fn overload(row: &Row, signature: &'static str) -> Overload {
     let (name, parameters) = signature.trim_end_matches(')').split_once('(').expect("a signature");
-    let (mut kinds, mut count) = ([0; 4], 0);
+    let (mut kinds, mut count) = (0, 0);
     for parameter in parameters.split(", ").filter(|it| !it.is_empty()) {
-        kinds[count] = parameter.split('|').map(kinds_named).sum();
+        kinds |= u64::from(parameter.split('|').map(kinds_named).sum::<u16>()) << (16 * count);
         count += 1;
     }
     Overload {
@@ -196,27 +196,29 @@ impl Overloads {
     }
 }
 
+/// The overloads of `push`, which has an operation of its own.
+pub fn push() -> Overloads {
+    static PUSH: LazyLock<Overloads> = LazyLock::new(|| Overloads::named("push"));
+    *PUSH
+}
+
 pub fn all() -> &'static [Overload] {
     &TABLE
 }
 
 /// The first overload that takes these arguments.
-#[inline]
+#[inline(always)]
 pub fn choose(overloads: Overloads, arguments: &[Value]) -> Option<&'static Overload> {
-    overloads.all().iter().find(|it| {
-        it.count == arguments.len()
-            && arguments
-                .iter()
-                .zip(it.kinds)
-                .all(|(value, kinds)| kinds >> (value.kind().0 & 15) & 1 != 0)
-    })
+    let kinds = (0..4)
+        .zip(arguments)
+        .fold(0u64, |kinds, (at, value)| kinds | 1 << (16 * at + (value.kind().0 & 15)));
+    overloads.all().iter().find(|it| it.count == arguments.len() && kinds & !it.kinds == 0)
 }
 
-#[inline]
+#[inline(always)]
 pub fn require(overloads: Overloads, arguments: &[Value]) -> Result<&'static Overload> {
-    choose(overloads, arguments).ok_or_else(|| {
-        Exception::no_function(overloads.all().first().map_or("?", |it| it.name), arguments)
-    })
+    let name = || overloads.all().first().map_or("?", |it| it.name);
+    choose(overloads, arguments).ok_or_else(|| Exception::no_function(name(), arguments))
 }
 
 /// The start and count that the second and third arguments give: a range, a start, or both.
@@ -234,7 +236,8 @@ fn picked(work: &Work, len: usize, given: &Given) -> Range<usize> {
     part(len, start, count)
 }
 
-/// The result of a function that only changes its argument.
-fn done<T>(_: T) -> Result {
+/// Ends a function that replaces its first argument.
+fn becomes(new: Value, given: &mut Given) -> Result {
+    given[0] = new;
     Ok(Value::UNIT)
 }

@@ -1,22 +1,22 @@
 //! Standard functions on numbers and bits.
 
-use super::{Given, Row, changes, done, reads, start_and_count};
-use crate::script::Num;
+use super::{Given, Row, becomes, changes, reads, start_and_count};
 use crate::script::access::{checked, get_bits, set_bits};
 use crate::script::error::{Exception, Result};
 use crate::script::memory::{Work, part};
 use crate::script::number::{PLACES, SCALE};
 use crate::script::operators::negate;
 use crate::script::value::{Kind, Value};
+use crate::script::{Num, cost};
 use std::cmp::Ordering;
 use std::ops::Range;
 
 #[rustfmt::skip]
 pub const ROWS: &[Row] = &[
-    reads("abs(number)", 2, "Without its sign.", |_, a| if a[0].bits < 0 { negate(a[0]) } else { Ok(a[0]) }),
+    reads("abs(number)", 1, "Without its sign.", abs),
     reads("sign(number)", 2, "-1, 0 or 1.", |_, a| Ok(a[0].bits.signum().into())),
-    reads("min(number, number); min(string, string); min(char, char)", 3, "The lesser.", |w, a| extreme(w, a, Ordering::Greater)),
-    reads("max(number, number); max(string, string); max(char, char)", 3, "The greater.", |w, a| extreme(w, a, Ordering::Less)),
+    reads("min(number, number); min(string, string); min(char, char)", 1, "The lesser.", |w, a| extreme(w, a, Ordering::Greater)),
+    reads("max(number, number); max(string, string); max(char, char)", 1, "The greater.", |w, a| extreme(w, a, Ordering::Less)),
     reads(".is_zero(number)", 2, "Whether it is 0.", |_, a| Ok((a[0].bits == 0).into())),
     reads(".is_odd(int)", 2, "Whether it is odd.", |_, a| Ok((a[0].bits % 2 != 0).into())),
     reads(".is_even(int)", 2, "Whether it is even.", |_, a| Ok((a[0].bits % 2 == 0).into())),
@@ -60,9 +60,9 @@ pub const ROWS: &[Row] = &[
     reads("to_octal(int)", 12, "In base 8.", |w, a| w.string(&format!("{:o}", a[0].bits))),
     reads("to_binary(int)", 16, "In base 2.", |w, a| w.string(&format!("{:b}", a[0].bits))),
     reads("get_bit(int, int)", 3, "Also written `n[bit]`.", |_, a| Ok((get_bits(a[0], bit(a)?).bits != 0).into())),
-    changes("set_bit(int, int, bool)", 5, "Also written `n[bit] = on`.", |_, a| done(a[0] = set_bits(a[0], bit(a)?, a[2].bits))),
+    changes("set_bit(int, int, bool)", 5, "Also written `n[bit] = on`.", |_, a| becomes(set_bits(a[0], bit(a)?, a[2].bits), a)),
     reads("get_bits(int, range); get_bits(int, int, int)", 4, "Some bits as a number: a range, or a start and a count.", |w, a| Ok(get_bits(a[0], bits(w, a)?))),
-    changes("set_bits(int, range, int); set_bits(int, int, int, int)", 6, "Replaces some bits.", |w, a| done(a[0] = set_bits(a[0], bits(w, a)?, a[if a[3].is_unit() { 2 } else { 3 }].bits))),
+    changes("set_bits(int, range, int); set_bits(int, int, int, int)", 6, "Replaces some bits.", |w, a| becomes(set_bits(a[0], bits(w, a)?, a[if a[3].is_unit() { 2 } else { 3 }].bits), a)),
     reads(".bits(int); bits(int, int|range); bits(int, int, int)", 10, "Its bits to loop over, lowest first.", each_bit),
 ];
 
@@ -80,8 +80,14 @@ fn of_two(given: &Given, function: impl Fn(Num, Num) -> Option<Num>) -> Result {
     answer(function(given[0].num()?, given[1].num()?))
 }
 
+fn abs(work: &mut Work, given: &mut Given) -> Result {
+    work.charge(cost::LOOK_UP);
+    if given[0].bits < 0 { negate(given[0]) } else { Ok(given[0]) }
+}
+
 /// The first argument, unless it is on the `losing` side of the second.
 fn extreme(work: &mut Work, given: &Given, losing: Ordering) -> Result {
+    work.charge(cost::LOOK_UP);
     let best = given[usize::from(work.order(given[0], given[1])? == Some(losing))];
     if given[0].kind() == given[1].kind() { Ok(best) } else { Ok(best.num()?.into()) }
 }

@@ -14,14 +14,16 @@ fn each(f) {
 }
 
 fn mapped(f) {
+    let items = this;
     let results = [];
-    for (item, i) in this { results.push(visit(f, 0, item, i)); }
+    for i in 0..items.len { results.push(visit(f, 0, items[i], i)); }
     results
 }
 
 fn filtered(f) {
+    let items = this;
     let passed = [];
-    for (item, i) in this { if visit(f, 0, item, i) == true { passed.push(item); } }
+    for i in 0..items.len { if visit(f, 0, items[i], i) == true { passed.push(items[i]); } }
     passed
 }
 
@@ -121,16 +123,21 @@ fn ordered(f) {
             let right = middle;
             let end = right + width;
             if end > count { end = count; }
-            while left < middle && right < end {
-                let order = call(f, source[right], source[left]);
-                if order != false && (order == true || order < 0) {
-                    target[out] = source[right];
-                    right += 1;
-                } else {
-                    target[out] = source[left];
-                    left += 1;
+            if right < end {
+                loop {
+                    let order = call(f, source[right], source[left]);
+                    if order < 0 || order == true {
+                        target[out] = source[right];
+                        out += 1;
+                        right += 1;
+                        if right == end { break; }
+                    } else {
+                        target[out] = source[left];
+                        out += 1;
+                        left += 1;
+                        if left == middle { break; }
+                    }
                 }
-                out += 1;
             }
             while left < middle { target[out] = source[left]; left += 1; out += 1; }
             while right < end { target[out] = source[right]; right += 1; out += 1; }

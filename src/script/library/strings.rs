@@ -1,6 +1,6 @@
 //! Standard functions on strings and characters.
 
-use super::{Given, Row, changes, done, picked, reads};
+use super::{Given, Row, becomes, changes, picked, reads};
 use crate::script::cost;
 use crate::script::error::Result;
 use crate::script::memory::{Style, Work, part, position};
@@ -19,19 +19,19 @@ pub const ROWS: &[Row] = &[
     reads("ends_with(string, string|char)", 4, "Whether it ends so.", |w, a| has_end(w, a, <[u8]>::ends_with)),
     reads("index_of(string, string|char); index_of(string, string|char, int)", 6, "Where it first occurs, from a position on, or -1.", index_of),
     reads("sub_string(string, int|range); sub_string(string, int, int)", 5, "A part: from a position, a range, or a start and a count.", sub_string),
-    changes("crop(string, int|range); crop(string, int, int)", 8, "Keeps only that part.", |w, a| done(a[0] = sub_string(w, a)?)),
-    changes("truncate(string, int)", 8, "Keeps the first so many characters.", |w, a| done(a[0] = sub_string(w, &mut [a[0], 0.into(), a[1], a[2]])?)),
-    changes("clear(string)", 6, "Empties it.", |w, a| done(a[0] = w.string("")?)),
+    changes("crop(string, int|range); crop(string, int, int)", 8, "Keeps only that part.", |w, a| becomes(sub_string(w, a)?, a)),
+    changes("truncate(string, int)", 8, "Keeps the first so many characters.", |w, a| becomes(sub_string(w, &mut [a[0], 0.into(), a[1], a[2]])?, a)),
+    changes("clear(string)", 6, "Empties it.", |w, a| becomes(w.string("")?, a)),
     changes("trim(string)", 8, "Takes the white space off both ends.", trim),
     changes("pop(string); pop(string, int)", 8, "Takes off the last character, or the last so many, and gives them.", pop),
-    changes("append(string, any)", 4, "The same as `+=`.", |w, a| done(a[0] = w.extend_text(a[0], a[1])?)),
-    changes("remove(string, string|char)", 8, "Takes out every occurrence.", |w, a| done(a[0] = w.replace_all(a[0], a[1], Value::UNIT)?)),
+    changes("append(string, any)", 4, "The same as `+=`.", |w, a| becomes(w.extend_text(a[0], a[1])?, a)),
+    changes("remove(string, string|char)", 8, "Takes out every occurrence.", |w, a| becomes(w.replace_all(a[0], a[1], Value::UNIT)?, a)),
     changes("replace(string, string|char, string|char)", 8, "Replaces every occurrence.", replace),
     changes("pad(string, int, string|char)", 8, "Repeats something at the end until it is that long.", pad),
-    reads("to_upper(string|char)", 6, "In capitals.", |w, a| recase(w, a[0], str::to_uppercase)),
-    reads("to_lower(string|char)", 6, "In small letters.", |w, a| recase(w, a[0], str::to_lowercase)),
-    changes("make_upper(string|char)", 8, "Changes it to capitals.", |w, a| done(a[0] = recase(w, a[0], str::to_uppercase)?)),
-    changes("make_lower(string|char)", 8, "Changes it to small letters.", |w, a| done(a[0] = recase(w, a[0], str::to_lowercase)?)),
+    reads("to_upper(string|char)", 6, "In capitals.", |w, a| recase(w, a[0], true)),
+    reads("to_lower(string|char)", 6, "In small letters.", |w, a| recase(w, a[0], false)),
+    changes("make_upper(string|char)", 8, "Changes it to capitals.", |w, a| becomes(recase(w, a[0], true)?, a)),
+    changes("make_lower(string|char)", 8, "Changes it to small letters.", |w, a| becomes(recase(w, a[0], false)?, a)),
     reads("split(string)", 8, "Its words, as an array.", words),
     reads("split(string, int)", 8, "The parts before and after a position.", halves),
     reads("split(string, string|char); split(string, string|char, int)", 8, "The parts between separators, at most so many.", |w, a| split(w, a, false)),
@@ -50,7 +50,7 @@ fn set(work: &mut Work, given: &mut Given) -> Result {
 fn has_end(work: &mut Work, given: &Given, test: fn(&[u8], &[u8]) -> bool) -> Result {
     let end = work.as_text(given[1])?;
     work.charge(work.bytes(end).len() as u64 / cost::BYTES);
-    Ok(test(work.bytes(given[0]), work.bytes(end)).into())
+    Ok((work.bytes(end).is_empty() || test(work.bytes(given[0]), work.bytes(end))).into())
 }
 
 fn index_of(work: &mut Work, given: &mut Given) -> Result {
@@ -74,7 +74,7 @@ fn trim(work: &mut Work, given: &mut Given) -> Result {
     work.scan(given[0]);
     let text = work.str(given[0]);
     let start = text.len() - text.trim_start().len();
-    done(given[0] = work.substring(given[0], start..start + text.trim().len())?)
+    becomes(work.substring(given[0], start..start + text.trim().len())?, given)
 }
 
 fn pop(work: &mut Work, given: &mut Given) -> Result {
@@ -110,13 +110,25 @@ fn pad(work: &mut Work, given: &mut Given) -> Result {
     Ok(Value::UNIT)
 }
 
-fn recase(work: &mut Work, value: Value, convert: fn(&str) -> String) -> Result {
+fn recase(work: &mut Work, value: Value, upper: bool) -> Result {
+    let convert = if upper { str::to_uppercase } else { str::to_lowercase };
     if value.is(Kind::CHAR) {
         let text = convert(value.letter().encode_utf8(&mut [0; 4]));
         return Ok(text.parse::<char>().map_or(value, Value::from));
     }
+    work.scan(value);
+    if work.is_ascii(value) {
+        let (start, copy) = (work.begin(), work.join(&[value])?);
+        let bytes = &mut work.heap.bytes[start..];
+        if upper {
+            bytes.make_ascii_uppercase()
+        } else {
+            bytes.make_ascii_lowercase()
+        }
+        return Ok(copy);
+    }
     // Outside ASCII, each letter is looked up in a table.
-    (0..if work.is_ascii(value) { 1 } else { 4 }).for_each(|_| work.scan(value));
+    work.charge(3 * work.bytes(value).len() as u64 / cost::LETTERS);
     work.string(&convert(work.str(value)))
 }
 

@@ -140,7 +140,7 @@ impl<'a> Run<'a> {
     }
 
     /// Runs a standard function that changes none of its arguments.
-    #[inline]
+    #[inline(always)]
     pub(super) fn call_native(
         &mut self,
         overloads: Overloads,
@@ -150,17 +150,16 @@ impl<'a> Run<'a> {
     ) -> Result<()> {
         let overload = library::require(overloads, &arguments[..count])?;
         let fresh = self.work.heap.objects.len();
-        let result = match overload.body {
-            Body::Service(service) => {
-                self.work.charge(overload.extra);
-                self.serve(service, arguments, count)?
-            }
-            _ => overload.run(&mut self.work, arguments)?,
-        };
-        if self.thread.frames.is_empty() && matches!(overload.body, Body::Service(Service::Exit)) {
+        let Body::Service(service) = overload.body else {
+            let result = overload.run(&mut self.work, arguments)?;
+            self.set_result(to, result, fresh);
             return Ok(());
+        };
+        self.work.charge(overload.extra);
+        let result = self.serve(service, arguments, count)?;
+        if !matches!(service, Service::Exit) {
+            self.set(to, result);
         }
-        self.set_result(to, result, fresh);
         Ok(())
     }
 
@@ -178,7 +177,7 @@ impl<'a> Run<'a> {
             Service::Exit => {
                 while self.leave().is_some() {}
                 self.thread.main = State::Ended { value: self.work.heap.share(given[0]) };
-                (self.thread.pc, self.thread.open) = (0, false);
+                (self.thread.pc, self.thread.base, self.thread.open) = (0, 0, false);
             }
         }
         Ok(Value::UNIT)
@@ -197,7 +196,7 @@ impl<'a> Run<'a> {
         self.run_changing(overload, Some(site), arguments)
     }
 
-    #[inline]
+    #[inline(always)]
     fn run_changing(
         &mut self,
         overload: &Overload,

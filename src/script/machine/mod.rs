@@ -153,7 +153,7 @@ impl Machine {
 
     /// Works on the machine between runs, and gives the cost too.
     fn visit<T>(&mut self, code: &Code, task: impl FnOnce(&mut Run) -> T) -> (T, u64) {
-        let work = Work { heap: &mut self.heap, code, cost: 0 };
+        let work = Work::new(&mut self.heap, code);
         let mut run = Run { thread: &mut self.thread, work, host: &mut (), poll: false };
         (task(&mut run), run.work.cost)
     }
@@ -162,7 +162,7 @@ impl Machine {
     /// operation that costs more than is left runs on debt. Gives how much of the budget was used.
     pub fn run(&mut self, code: &Code, host: &mut dyn Host, budget: u32) -> u32 {
         let start = i64::from(budget) - self.debt as i64;
-        let work = Work { heap: &mut self.heap, code, cost: 0 };
+        let work = Work::new(&mut self.heap, code);
         let left = Run { thread: &mut self.thread, work, host, poll: true }.spend(start);
         self.cost += (start - left) as u64;
         self.debt = (-left).max(0) as u64;

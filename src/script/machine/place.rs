@@ -4,7 +4,7 @@
 //! While it is lent, a cell is marked read-only, and touching it is Rhai's "data race".
 
 use super::{Frame, Link, Run};
-use crate::script::code::Site;
+use crate::script::code::{Site, Step};
 use crate::script::cost;
 use crate::script::error::{Exception, Result, kind};
 use crate::script::memory::Heap;
@@ -19,11 +19,30 @@ pub fn slot_of(heap: &Heap, holder: Value, key: Value) -> Option<(usize, bool)> 
         let array = heap.object(holder);
         ((key.bits as u64) < u64::from(array.len))
             .then(|| (array.start as usize + key.bits as usize, array.shared))
-    } else if holder.is_map() && key.is(Kind::TEXT) && key.bits < 0 {
-        let map = heap.object(holder);
-        Some((heap.near(map, !key.bits as u32)?, map.shared))
     } else {
-        None
+        std::hint::cold_path();
+        (key.is(Kind::TEXT) && key.bits < 0).then(|| field_slot(heap, holder, !key.bits as u32))?
+    }
+}
+
+/// The same for a field that is named in the source.
+#[inline(always)]
+pub fn field_slot(heap: &Heap, holder: Value, symbol: u32) -> Option<(usize, bool)> {
+    let map = holder.is_map().then(|| heap.object(holder))?;
+    Some((heap.near(map, symbol)?, map.shared))
+}
+
+#[inline(always)]
+fn step_slot(
+    heap: &Heap,
+    holder: Value,
+    step: &Step,
+    registers: &[Value],
+) -> Option<(usize, bool)> {
+    if step.part.dotted {
+        field_slot(heap, holder, !step.part.key.bits as u32)
+    } else {
+        slot_of(heap, holder, step.resolve(registers).key)
     }
 }
 
@@ -39,7 +58,7 @@ pub fn writable_slot(heap: &Heap, registers: &[Value], site: &Site) -> Option<us
         return None;
     }
     for step in &site.steps {
-        let (next, false) = slot_of(heap, value, step.resolve(registers).key)? else { return None };
+        let (next, false) = step_slot(heap, value, step, registers)? else { return None };
         (value, slot) = (heap.slots[next], Some(next));
     }
     slot
@@ -55,7 +74,7 @@ pub fn race() -> Exception {
 
 impl Run<'_> {
     /// Where a place's root is kept.
-    #[inline]
+    #[inline(always)]
     fn root(&mut self, base: u32, site: &Site) -> Result<&mut Value> {
         let register = &mut self.thread.stack[base as usize + usize::from(site.root)];
         match (site.cell, register.is(Kind::CELL)) {
@@ -76,18 +95,18 @@ impl Run<'_> {
     }
 
     /// What is in a place. It is shared if anything on the way is, and read-only if the root is.
-    #[inline]
+    #[inline(always)]
     pub(super) fn fetch(&mut self, base: u32, site: &Site) -> Result {
         let mut value = self.free_root(base, site)?;
         let constant = site.constant || value.is_read_only();
         let mut shared = constant;
         for step in &site.steps {
-            let part = step.resolve(&self.thread.stack[base as usize..]);
+            let registers = &self.thread.stack[base as usize..];
             shared |= value.in_heap() && self.work.heap.object(value).shared;
             self.work.charge(cost::STEP);
-            value = match slot_of(self.work.heap, value, part.key) {
+            value = match step_slot(self.work.heap, value, step, registers) {
                 Some((slot, _)) => self.work.heap.slots[slot],
-                None => self.work.get(value.read_only(false), part)?,
+                None => self.work.get(value.read_only(false), step.resolve(registers))?,
             };
         }
         Ok(if shared { self.work.heap.share(value).read_only(constant) } else { value })

@@ -3,12 +3,12 @@
 use super::place::race;
 use super::{Link, Run, State};
 use crate::script::access::Part;
-use crate::script::code::{Entry, Op, Reg};
-use crate::script::cost;
+use crate::script::code::{Entry, Op, Reg, Site};
 use crate::script::error::{Exception, Raised, Result, kind};
 use crate::script::memory::Style;
 use crate::script::operators::{Binary, negate};
 use crate::script::value::{Kind, Value};
+use crate::script::{cost, library};
 
 impl Run<'_> {
     /// Does the operation that `sprint` stopped at.
@@ -23,7 +23,7 @@ impl Run<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn execute(&mut self, op: &Op) -> Result<()> {
         let (code, base) = (self.work.code, self.thread.base);
         let (to, value) = match *op {
@@ -53,11 +53,12 @@ impl Run<'_> {
             | Op::Sub { op, to, a, b }
             | Op::Mul { op, to, a, b }
             | Op::Binary { op, to, a, b } => (to, self.work.binary(op, self.get(a), self.get(b))?),
-            Op::AddConst { op, kind, to, a, bits }
-            | Op::SubConst { op, kind, to, a, bits }
-            | Op::MulConst { op, kind, to, a, bits }
-            | Op::RemConst { op, kind, to, a, bits }
-            | Op::BinaryConst { op, kind, to, a, bits } => {
+            Op::AddInt { op, to, a, int }
+            | Op::SubInt { op, to, a, int }
+            | Op::MulInt { op, to, a, int }
+            | Op::DivInt { op, to, a, int }
+            | Op::RemInt { op, to, a, int } => (to, self.work.binary(op, self.get(a), int.into())?),
+            Op::BinaryConst { op, kind, to, a, bits } => {
                 (to, self.work.binary(op, self.get(a), Value::new(kind, bits))?)
             }
             Op::Not { a, .. } => return Err(Exception::no_function("!", &[self.get(a)])),
@@ -70,8 +71,8 @@ impl Run<'_> {
             Op::BranchInt { op, when, a, int, target, .. } => {
                 return self.branch(op, a, int.into(), when, target);
             }
-            Op::Case { kind, when, a, bits, target } => {
-                return self.branch(Binary::Same, a, Value::new(kind, bits.into()), when, target);
+            Op::Case { op, kind, when, a, bits, target } => {
+                return self.branch(op, a, Value::new(kind, bits.into()), when, target);
             }
             Op::Begin { state } => return self.begin(state, self.get(state + 1)),
             Op::Count { op, state } => {
@@ -89,26 +90,45 @@ impl Run<'_> {
             }
             Op::Map { to, from, layout } => {
                 let layout = &code.layouts[layout as usize];
-                let start = self.work.claim(layout.table.len() as u64)?;
-                self.work.heap.slots.extend_from_slice(&layout.table);
-                for (&slot, register) in layout.slots.iter().zip(from..) {
-                    self.work.heap.slots[start + slot as usize] = self.get(register);
-                }
-                (to, self.work.heap.seal(Kind::MAP, start, layout.slots.len()))
+                self.work.claim(layout.table.len() as u64)?;
+                (
+                    to,
+                    self.work
+                        .heap
+                        .make_map(layout, &self.thread.stack[self.span(from, layout.slots.len())]),
+                )
             }
             Op::Join { to, from, count } => {
                 self.work.charge(count.into());
                 (to, self.work.join(&self.thread.stack[self.span(from, count.into())])?)
             }
-            Op::Field { share, to, of, symbol } => (to, self.read(of, Part::field(symbol), share)?),
-            Op::Index { share, to, of, key } => {
-                (to, self.read(of, Part::index(self.get(key)), share)?)
+            Op::Field { share, to, of, symbol } => {
+                (to, self.read(of, [Part::field(symbol)], share)?)
+            }
+            Op::Index { share, to, of, key } => (to, self.read(of, [self.index(key)], share)?),
+            Op::Item { share, to, of, index } => {
+                (to, self.read(of, [Part::index(index.into())], share)?)
+            }
+            Op::FieldField { share, to, of, first, second } => {
+                (to, self.read(of, [Part::field(first), Part::field(second)], share)?)
+            }
+            Op::FieldIndex { share, to, of, first, second } => {
+                (to, self.read(of, [Part::field(first), self.index(second)], share)?)
+            }
+            Op::IndexField { share, to, of, first, second } => {
+                (to, self.read(of, [self.index(first), Part::field(second)], share)?)
+            }
+            Op::IndexIndex { share, to, of, first, second } => {
+                (to, self.read(of, [self.index(first), self.index(second)], share)?)
             }
             Op::SetField { of, from, symbol, .. } => {
-                (of, self.write(of, Part::field(symbol), from)?)
+                (of, self.write(of, Part::field(symbol), None, from)?)
             }
             Op::SetIndex { of, key, from, .. } => {
-                (of, self.write(of, Part::index(self.get(key)), from)?)
+                (of, self.write(of, self.index(key), None, from)?)
+            }
+            Op::Update { op, of, from, symbol, .. } => {
+                (of, self.write(of, Part::field(symbol), Some(op), from)?)
             }
             Op::Assign { op, from, site, .. } => {
                 return self.assign(base, &code.sites[site as usize], op, self.get(from));
@@ -156,12 +176,20 @@ impl Run<'_> {
                     count.into(),
                 );
             }
-            Op::Len { to, of, overloads } => {
+            Op::Len { to, of, overloads } | Op::Abs { to, of, overloads } => {
                 return self.call_native(
                     overloads,
                     to,
                     &mut [self.get(of), Value::UNIT, Value::UNIT, Value::UNIT],
                     1,
+                );
+            }
+            Op::Extreme { to, a, b, overloads, .. } => {
+                return self.call_native(
+                    overloads,
+                    to,
+                    &mut [self.get(a), self.get(b), Value::UNIT, Value::UNIT],
+                    2,
                 );
             }
             Op::Change { count, to, site, arguments } => {
@@ -177,10 +205,11 @@ impl Run<'_> {
                     )?,
                 )
             }
-            Op::Push { from, site, .. } => {
-                let given = &mut [Value::UNIT, self.get(from), Value::UNIT, Value::UNIT];
-                return self.change(&code.sites[site as usize], given, 2).map(drop);
+            Op::Push { from, onto, .. } => {
+                let overloads = library::push();
+                return self.push(&Site { root: onto, overloads, ..Site::default() }, from);
             }
+            Op::PushAt { from, site, .. } => return self.push(&code.sites[site as usize], from),
             Op::System { count, to, from, call } => {
                 return self.call_system(call, to, self.span(from, count.into()), None);
             }
@@ -203,12 +232,16 @@ impl Run<'_> {
                 self.poll = true;
                 return Ok(());
             }
-            Op::Load { .. } | Op::Move { .. } | Op::Copy { .. } | Op::Jump { .. } => {
+            Op::Load { .. } | Op::Move { .. } | Op::Jump { .. } => {
                 return Err(Exception::damaged());
             }
         };
         self.set(to, value);
         Ok(())
+    }
+
+    fn push(&mut self, site: &Site, from: Reg) -> Result<()> {
+        self.change(site, &mut [Value::UNIT, self.get(from), Value::UNIT, Value::UNIT], 2).map(drop)
     }
 
     /// What is in a register that may be `this`.
@@ -225,18 +258,24 @@ impl Run<'_> {
         Ok(())
     }
 
+    fn index(&self, key: Reg) -> Part {
+        Part::index(self.get(key))
+    }
+
     #[inline]
-    fn read(&mut self, of: Reg, part: Part, share: bool) -> Result {
-        let value = self.work.get(self.get(of).read_only(false), part)?;
+    fn read<const N: usize>(&mut self, of: Reg, path: [Part; N], share: bool) -> Result {
+        let holder = self.get(of).read_only(false);
+        let value =
+            path.into_iter().try_fold(holder, |holder, part| self.work.get(holder, part))?;
         Ok(if share { self.work.heap.share(value) } else { value })
     }
 
-    fn write(&mut self, of: Reg, part: Part, from: Reg) -> Result {
+    fn write(&mut self, of: Reg, part: Part, op: Option<Binary>, from: Reg) -> Result {
         let holder = self.bound(of)?;
         if holder.is_read_only() {
             return Err(Exception::new(kind::CONSTANT, "Cannot modify a constant"));
         }
-        self.work.assign(holder, &mut [part].into_iter(), None, self.get(from))
+        self.work.assign(holder, &mut [part].into_iter(), op, self.get(from))
     }
 
     /// Sets a loop's cursor and what it goes over. That is `()` once there is nothing left.

@@ -219,8 +219,6 @@ impl Run<'_> {
                 }
                 _ => &mut [],
             });
-        let cost =
-            self.work.heap.collect(&mut [&mut thread.stack, &mut thread.globals, main, handler]);
-        self.work.charge(cost);
+        self.work.collect(&mut [&mut thread.stack, &mut thread.globals, main, handler]);
     }
 }

@@ -39,6 +39,7 @@ impl Machine {
             thread.frames.len() <= cost::CALLS as usize
                 && thread.stack.len() as u64 * SLOT <= u64::from(allowed)
                 && (thread.crash.is_some() || handlers == usize::from(thread.handler.is_some()))
+                && thread.stack.len() >= usize::from(code.functions[0].entry.size)
                 && frames().is_sorted_by_key(|frame| frame.base)
                 && frames().all(|frame| fits(code, frame, thread.stack.len())),
             "calls",

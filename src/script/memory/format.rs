@@ -96,10 +96,10 @@ impl Work<'_> {
     pub fn show(&mut self, value: Value, style: Style) -> Result<String> {
         let start = self.begin();
         let written = self.write(value, style);
-        let text = String::from_utf8_lossy(&self.heap.bytes[start..]).into_owned();
+        let text =
+            written.map(|()| String::from_utf8_lossy(&self.heap.bytes[start..]).into_owned());
         self.heap.bytes.truncate(start);
-        self.charge(text.len() as u64 / cost::LETTERS);
-        written.map(|()| text)
+        text.inspect(|text| self.charge(text.len() as u64 / cost::LETTERS))
     }
 
     /// The name of the function that a pointer names.

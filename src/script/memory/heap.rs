@@ -4,6 +4,7 @@
 //! it has. Objects are added at the end, and the collector copies the living ones to new vectors.
 //! It runs only between operations, when the registers hold every handle.
 
+use crate::script::code::Layout;
 use crate::script::cost;
 use crate::script::value::{Kind, Value};
 use serde::{Deserialize, Serialize};
@@ -98,6 +99,56 @@ impl Heap {
         value
     }
 
+    /// Whether a value is an array, or a string in the heap whose length in bytes is its length.
+    #[inline(always)]
+    pub fn knows_len(&self, value: Value) -> bool {
+        value.is_array() || value.is(Kind::TEXT) && value.bits >= 0 && self.object(value).ascii
+    }
+
+    /// The character at an index, if this is such a string and has one there.
+    #[inline(always)]
+    pub fn ascii_at(&self, text: Value, index: Value) -> Option<char> {
+        let quick = text.is(Kind::TEXT) && index.is(Kind::INT) && self.knows_len(text);
+        let bytes = &self.bytes[quick.then(|| self.object(text).span())?];
+        bytes.get(usize::try_from(index.bits).ok()?).map(|&byte| byte.into())
+    }
+
+    /// Adds an item to an array, if that is unshared and has room.
+    #[inline(always)]
+    pub fn push(&mut self, array: Value, item: Value) -> Option<()> {
+        let array = array.is_array().then(|| &mut self.objects[array.bits as usize])?;
+        (!array.shared && array.len < array.room).then(|| {
+            self.slots[(array.start + array.len) as usize] = item;
+            array.len += 1;
+        })
+    }
+
+    /// Whether an object of so many slots can be added with no collection falling due.
+    #[inline(always)]
+    pub fn has_room(&self, slots: usize) -> bool {
+        self.size() + (1 + slots as u64) * SLOT <= u64::from(self.due)
+    }
+
+    /// Makes an object that takes over these values.
+    #[inline]
+    pub fn make(&mut self, kind: Kind, items: &[Value]) -> Value {
+        let start = self.slots.len();
+        self.slots.extend(items.iter().map(|item| item.read_only(false)));
+        self.seal(kind, start, items.len())
+    }
+
+    /// Makes a map that takes over the first of these values.
+    #[inline]
+    pub fn make_map(&mut self, layout: &Layout, values: &[Value]) -> Value {
+        let start = self.slots.len();
+        self.slots.extend_from_slice(&layout.table);
+        let table = &mut self.slots[start..];
+        for (&slot, value) in layout.slots.iter().zip(values) {
+            table[slot as usize] = value.read_only(false);
+        }
+        self.seal(Kind::MAP, start, layout.slots.len())
+    }
+
     /// Makes an object of the slots from `start` to the end.
     #[inline]
     pub fn seal(&mut self, kind: Kind, start: usize, len: usize) -> Value {
@@ -177,7 +228,7 @@ impl Heap {
         claims.sort_unstable();
         self.limit <= cost::MEMORY
             && self.size() <= self.ceiling() + (1 << 12)
-            && u64::from(self.due) <= 2 * self.ceiling()
+            && u64::from(self.due) <= self.ceiling() + u64::from(self.limit)
             && claims.windows(2).all(|two| two[0].0 != two[1].0 || two[0].1 + two[0].2 <= two[1].1)
             && self.slots.iter().all(|&value| self.knows(value, literals))
             && self.objects.iter().all(|object| self.is_well_formed(object))

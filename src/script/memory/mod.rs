@@ -26,9 +26,22 @@ pub(super) struct Work<'a> {
     pub heap: &'a mut Heap,
     pub code: &'a Code,
     pub cost: u64,
+    /// The handle of the string that was last used as a key, that key, and the cost of working it
+    /// out. It is only a cache, so using it costs the same.
+    recent: Option<(i64, Key, u64)>,
 }
 
-impl Work<'_> {
+impl<'a> Work<'a> {
+    pub fn new(heap: &'a mut Heap, code: &'a Code) -> Self {
+        Self { heap, code, cost: 0, recent: None }
+    }
+
+    /// Keeps only what the roots reach.
+    pub fn collect(&mut self, roots: &mut [&mut [Value]]) {
+        self.recent = None;
+        self.cost += self.heap.collect(roots);
+    }
+
     #[inline]
     pub fn charge(&mut self, cost: u64) {
         self.cost += cost;
@@ -42,7 +55,7 @@ impl Work<'_> {
     /// Charges for work that memory does not bound: an array can hold one large value many times.
     #[inline]
     pub fn spend(&mut self, cost: u64) -> Result<()> {
-        if self.cost + cost > 4 * u64::from(self.heap.limit) {
+        if self.cost + cost > u64::from(self.heap.limit) {
             return Err(Exception::new(kind::TOO_LARGE, "The value is too large to work on"));
         }
         self.charge(cost);
@@ -70,16 +83,15 @@ impl Work<'_> {
     #[inline]
     pub fn claim(&mut self, slots: u64) -> Result<usize> {
         self.afford(slots.saturating_mul(SLOT))?;
-        self.charge(cost::MAKE + slots / cost::VALUES);
+        self.charge(making(slots));
         Ok(self.heap.slots.len())
     }
 
     /// A new object that takes over these values.
     #[inline]
     pub fn make(&mut self, kind: Kind, items: &[Value]) -> Result {
-        let start = self.claim(items.len() as u64)?;
-        self.heap.slots.extend(items.iter().map(|&Value { head, bits }| Value { head, bits }));
-        Ok(self.heap.seal(kind, start, items.len()))
+        self.claim(items.len() as u64)?;
+        Ok(self.heap.make(kind, items))
     }
 
     /// A new array of values that other places still hold.
@@ -145,6 +157,9 @@ impl Work<'_> {
         let room = len.max(u64::from(old.len) * 3 / 2 + 4);
         let mut start = self.claim(room)?;
         if old.end() == start {
+            // Growing where it stands leaves no garbage, so it brings no collection nearer.
+            let (due, added) = (self.heap.due, (room as u32 - old.room) * SLOT as u32);
+            self.heap.due = (due + added).min(self.heap.limit).max(due);
             start = old.start as usize;
         } else {
             self.heap.slots.extend_from_within(old.span());
@@ -203,6 +218,12 @@ impl Work<'_> {
         let ends = self.items(range);
         (ends[0].bits, ends[1].bits.saturating_add(range.is(Kind::INCLUSIVE).into()))
     }
+}
+
+/// The cost of an object of so many slots.
+#[inline]
+pub(super) fn making(slots: u64) -> u64 {
+    cost::MAKE + slots / cost::VALUES
 }
 
 /// The position that an index means, counting from the end if it is negative.

@@ -27,6 +27,7 @@ impl Key {
     }
 }
 
+#[inline(always)]
 pub fn hash(bytes: &[u8]) -> u32 {
     xxhash_rust::xxh3::xxh3_64(bytes) as u32
 }
@@ -36,7 +37,7 @@ fn room_for(entries: usize) -> usize {
     match entries {
         0 => 0,
         1..=SMALL => 2 * entries.next_power_of_two(),
-        _ => 2 * (entries + entries / 2).next_power_of_two(),
+        _ => 2 * (entries + entries * 3 / 4).next_power_of_two(),
     }
 }
 
@@ -62,35 +63,49 @@ pub fn lay_out(symbols: &[u32]) -> (Vec<Value>, Vec<u32>) {
 
 impl Heap {
     /// The slot of a field's value, if it is in the map and near its own place.
-    #[inline]
+    #[inline(always)]
     pub fn near(&self, map: &Object, symbol: u32) -> Option<usize> {
         let (mask, wanted) = (map.room.checked_sub(1)?, Value::literal(symbol).bits);
-        let mut offset = symbol.wrapping_mul(2);
-        let last = offset.wrapping_add(2 * (SMALL as u32 - 1));
+        let mut place = symbol as usize;
         loop {
-            let slot = map.start as usize + (offset & mask) as usize;
-            if self.slots[slot].bits == wanted {
+            let slot = map.start as usize + ((2 * place) & mask as usize);
+            if self.slots.get(slot)?.bits == wanted {
                 return Some(slot + 1);
-            } else if offset == last {
+            }
+            std::hint::cold_path();
+            place += 1;
+            if place == symbol as usize + SMALL {
                 return None;
             }
-            offset = offset.wrapping_add(2);
         }
     }
 }
 
 impl Work<'_> {
     /// The key for a string.
-    #[inline]
+    #[inline(always)]
     pub fn key(&mut self, text: Value) -> Key {
         if text.bits < 0 {
             return Key::literal(!text.bits as u32);
         }
+        let (_, key, cost) = match self.recent {
+            Some(recent) if recent.0 == text.bits => recent,
+            _ => self.computed_key(text),
+        };
+        self.charge(cost);
+        key
+    }
+
+    fn computed_key(&mut self, text: Value) -> (i64, Key, u64) {
         let bytes = self.bytes(text);
         let (hash, len) = (hash(bytes), bytes.len() as u64);
         let (symbol, tried) = self.code.symbol(bytes, hash);
-        self.charge(cost::LOOK_UP + tried + (1 + tried) * len / cost::BYTES);
-        symbol.map_or(Key(Value::new(Kind::TEXT, text.bits).tagged(hash)), Key::literal)
+        let key = symbol.map_or(Key(Value::new(Kind::TEXT, text.bits).tagged(hash)), Key::literal);
+        *self.recent.insert((
+            text.bits,
+            key,
+            cost::LOOK_UP + tried + (1 + tried) * len / cost::BYTES,
+        ))
     }
 
     /// The key for a name that comes from outside the program.
@@ -105,7 +120,7 @@ impl Work<'_> {
     }
 
     /// The slot of a key's value.
-    #[inline]
+    #[inline(always)]
     pub fn find(&mut self, map: Value, key: Key) -> Option<usize> {
         let (object, key) = (*self.heap.object(map), key.0);
         for passed in 0..object.room / 2 {
@@ -114,8 +129,7 @@ impl Work<'_> {
             let held = self.heap.slots[slot];
             if held.is_unit() {
                 break;
-            } else if held.head == key.head && (held == key || self.order_texts(held, key).is_eq())
-            {
+            } else if held.head == key.head && (held == key || self.same_texts(held, key)) {
                 return Some(slot + 1);
             }
             self.charge(u64::from(passed) & 1);

@@ -1,6 +1,6 @@
 //! Strings: UTF-8 in the heap or among the program's literals, indexed by character.
 
-use super::{Object, Style, Work};
+use super::{Object, SLOT, Style, Work};
 use crate::script::cost;
 use crate::script::error::{Exception, Result};
 use crate::script::value::{Kind, Value};
@@ -67,17 +67,39 @@ impl Work<'_> {
     #[inline]
     pub fn order_texts(&mut self, a: Value, b: Value) -> Ordering {
         let (a, b) = (self.bytes(a), self.bytes(b));
-        let (order, shorter) = (a.cmp(b), a.len().min(b.len()));
+        let shorter = a.len().min(b.len());
+        // For a few bytes a loop is quicker than the library's call.
+        let order = if shorter < 8 { a.iter().cmp(b) } else { a.cmp(b) };
         self.charge(shorter as u64 / cost::BYTES);
         order
     }
 
+    #[inline(always)]
+    pub fn same_texts(&mut self, a: Value, b: Value) -> bool {
+        self.charge(self.bytes(a).len() as u64 / cost::BYTES);
+        let (a, b) = (self.bytes(a), self.bytes(b));
+        a.len() == b.len() && (a.is_empty() || a == b)
+    }
+
     /// Sorts things by a string that each has, and pays for it first.
-    pub fn sort_texts<T>(&mut self, items: &mut [T], text: impl Fn(&T) -> Value) -> Result<()> {
+    pub fn sort_texts<T: Copy>(
+        &mut self,
+        items: &mut [T],
+        text: impl Fn(&T) -> Value,
+    ) -> Result<()> {
         let bytes: u64 = items.iter().map(|item| self.bytes(text(item)).len() as u64).sum();
         let rounds = u64::from(items.len().max(1).ilog2()) + 1;
         self.spend(rounds * (cost::LOOK_UP * items.len() as u64 + bytes / cost::BYTES))?;
-        items.sort_by(|a, b| self.bytes(text(a)).cmp(self.bytes(text(b))));
+        // The first eight bytes settle most comparisons.
+        let start = |bytes: &[u8]| {
+            (0..8).fold(0u64, |start, at| start << 8 | bytes.get(at).map_or(0, |&it| it.into()))
+        };
+        let keyed = items.iter().map(|item| (start(self.bytes(text(item))), *item));
+        let mut keyed: Vec<_> = keyed.collect();
+        keyed.sort_by(|a, b| {
+            a.0.cmp(&b.0).then_with(|| self.bytes(text(&a.1)).cmp(self.bytes(text(&b.1))))
+        });
+        items.iter_mut().zip(keyed).for_each(|(item, (_, sorted))| *item = sorted);
         Ok(())
     }
 
@@ -160,6 +182,7 @@ impl Work<'_> {
         if text.bits < 0 || self.heap.object(text).shared {
             return self.join(&[text, more]);
         }
+        self.recent = None;
         let (mut object, tail) = (*self.heap.object(text), self.begin());
         self.write(more, Style::Plain)?;
         let (added, end) = (tail..self.heap.bytes.len(), object.span().end);
@@ -197,6 +220,7 @@ impl Work<'_> {
         let pattern = self.as_text(pattern)?;
         self.scan(text);
         self.scan(pattern);
+        let most = most.min(self.heap.limit as usize / SLOT as usize + 1);
         let (text, pattern) = (self.str(text), self.str(pattern));
         let span = |(at, found): (usize, &str)| at..at + found.len();
         let found: Vec<_> = match (backwards, pattern.as_bytes()) {
@@ -205,7 +229,7 @@ impl Work<'_> {
             (false, _) => text.match_indices(pattern).take(most).map(span).collect(),
         };
         self.charge(cost::MAKE * (1 + found.len() as u64));
-        Ok(found)
+        self.afford(found.len() as u64 * SLOT).map(|()| found)
     }
 
     /// A new string with every occurrence of a string or character replaced by a value's text.

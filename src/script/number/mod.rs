@@ -52,11 +52,14 @@ impl Num {
     /// The product, if it is in range.
     #[inline]
     pub fn times(self, other: Self) -> Option<Self> {
-        // In parts, because dividing 128 bits is several times slower.
+        // Dividing 128 bits is slow, so this estimates by the reciprocal and then corrects.
         const ONE: u64 = SCALE as u64;
-        let (a, b) = (self.0.unsigned_abs(), other.0.unsigned_abs());
-        let rest = a % ONE * (b / ONE) + (a % ONE * (b % ONE) + ONE / 2) / ONE;
-        signed((a / ONE).checked_mul(b)?.checked_add(rest)?, (self.0 < 0) != (other.0 < 0))
+        const RECIPROCAL: u128 = (1 << 93) / ONE as u128;
+        let product =
+            (i128::from(self.0) * i128::from(other.0)).unsigned_abs() + u128::from(ONE / 2);
+        let estimate = ((u128::from(u64::try_from(product >> 29).ok()?) * RECIPROCAL) >> 64) as u64;
+        let rest = (product as u64).wrapping_sub(estimate.wrapping_mul(ONE));
+        signed(estimate + rest / ONE, (self.0 ^ other.0) < 0)
     }
 
     /// The quotient, if there is one in range.

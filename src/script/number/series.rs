@@ -55,7 +55,7 @@ fn sine(radians: u64, quarters: u64) -> Fine {
     let phase = (((u128::from(radians) * TURNS) >> 32) as u64).wrapping_add(quarters << 62);
     let within = phase & ((1 << 62) - 1);
     let rising = if phase & (1 << 62) == 0 { within } else { (1 << 62) - within };
-    let size = odd_series(product((rising >> 3).into(), PI), -1, &FACTORIALS);
+    let size = odd_series(product((rising >> 3).into(), PI), -1, &FACTORIALS[..16]);
     if phase >> 63 == 0 { size } else { -size }
 }
 

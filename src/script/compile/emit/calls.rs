@@ -78,8 +78,12 @@ impl Emit<'_> {
     }
 
     fn native(&mut self, overloads: Overloads, given: &[Reg], to: Reg) {
-        self.op(match *given {
-            [of] if overloads.all()[0].name == "len" => Op::Len { to, of, overloads },
+        self.op(match (overloads.all()[0].name, given) {
+            ("len", &[of]) => Op::Len { to, of, overloads },
+            ("abs", &[of]) => Op::Abs { to, of, overloads },
+            (name @ ("min" | "max"), &[a, b]) => {
+                Op::Extreme { greater: name == "max", to, a, b, overloads }
+            }
             _ => Op::Native { count: given.len() as u8, to, overloads, arguments: padded(given) },
         });
     }
@@ -110,7 +114,7 @@ impl Emit<'_> {
         for (&held, own) in held.iter().zip(self.ownership(target, root, held)) {
             let to = self.temp();
             match held {
-                Held::In(from) => self.op(Op::Move { to, from }),
+                Held::In(from) => self.op(Op::Move { share: false, to, from }),
                 Held::Later(node) => self.compute(node, to, own),
             }
         }
@@ -182,7 +186,10 @@ impl Emit<'_> {
                             Held::In(from) => (from, false),
                             Held::Later(node) => self.stored(node),
                         };
-                        self.op(Op::Push { share, from, onto: root.register, site });
+                        self.op(match hops.is_empty() && !root.cell {
+                            true => Op::Push { share, from, onto: root.register },
+                            false => Op::PushAt { share, from, site },
+                        });
                         wanted.then(|| self.load(to, ().into()));
                     }
                     _ => {

@@ -5,10 +5,11 @@
 use super::Emit;
 use super::effects::{POINTER, Reach};
 use crate::script::access::Part;
-use crate::script::code::{Op, Reg, Site, Step};
+use crate::script::code::{LEN, Op, Reg, Site, Step};
 use crate::script::compile::tree::{Action, Expr, Link, Node, THIS, Var};
 use crate::script::error::kind;
 use crate::script::operators::Binary;
+use crate::script::value::{Kind, Value};
 
 /// What a chain starts from, or goes on from after a method.
 #[derive(Clone, Copy)]
@@ -39,7 +40,37 @@ pub struct Hop<'n> {
     key: Option<Held<'n>>,
 }
 
+impl Hop<'_> {
+    /// Whether it can share an operation with its neighbour. A constant index and `len` have quick
+    /// ways of their own.
+    fn can_pair(&self) -> bool {
+        !matches!(self.link.action, Action::Field(LEN)) && self.constant().is_none()
+    }
+
+    fn constant(&self) -> Option<Value> {
+        match self.key? {
+            Held::Later(&Node { expr: Expr::Constant(key), .. }) => Some(key),
+            _ => None,
+        }
+    }
+}
+
+/// A hop's key, as an operation takes it.
+enum Key {
+    Field(u32),
+    In(Reg),
+    Int(i64),
+}
+
 impl Emit<'_> {
+    fn key(&mut self, hop: &Hop) -> Key {
+        match (hop.link.action, hop.constant()) {
+            (Action::Field(symbol), _) => Key::Field(symbol),
+            (_, Some(index)) if index.is(Kind::INT) => Key::Int(index.bits),
+            _ => Key::In(hop.key.map_or(0, |key| self.held(key, false))),
+        }
+    }
+
     pub(super) fn root(&self, var: Var) -> Root {
         let variable = &self.variables[var];
         Root {
@@ -69,18 +100,37 @@ impl Emit<'_> {
                 share: false,
             }),
             (false, true) if root.var == Some(THIS) => self.op(Op::This { to, share: own }),
-            (false, true) if own && root.var.is_some() => self.op(Op::Copy { to, from: of }),
-            (false, true) if to != of => self.op(Op::Move { to, from: of }),
+            (false, true) if own && root.var.is_some() => {
+                self.op(Op::Move { share: true, to, from: of })
+            }
+            (false, true) if to != of => self.op(Op::Move { share: false, to, from: of }),
             (false, _) => {}
         }
-        for (at, hop) in hops.iter().enumerate() {
-            let (to, share) = if at + 1 == hops.len() { (to, own) } else { (between, false) };
-            let key = hop.key.map_or(0, |key| self.held(key, false));
-            self.spot = hop.link.spot;
-            self.op(match hop.link.action {
-                Action::Field(symbol) => Op::Field { share, to, of, symbol },
-                _ => Op::Index { share, to, of, key },
-            });
+        let mut rest = hops;
+        while !rest.is_empty() {
+            let paired = rest.len() > 1 && rest[..2].iter().all(Hop::can_pair);
+            let now;
+            (now, rest) = rest.split_at(1 + usize::from(paired));
+            let (to, share) = if rest.is_empty() { (to, own) } else { (between, false) };
+            let op = match (self.key(&now[0]), now.get(1).map(|hop| self.key(hop))) {
+                (Key::Field(first), Some(Key::Field(second))) => {
+                    Op::FieldField { share, to, of, first, second }
+                }
+                (Key::Field(first), Some(Key::In(second))) => {
+                    Op::FieldIndex { share, to, of, first, second }
+                }
+                (Key::In(first), Some(Key::Field(second))) => {
+                    Op::IndexField { share, to, of, first, second }
+                }
+                (Key::In(first), Some(Key::In(second))) => {
+                    Op::IndexIndex { share, to, of, first, second }
+                }
+                (Key::Field(symbol), _) => Op::Field { share, to, of, symbol },
+                (Key::In(key), _) => Op::Index { share, to, of, key },
+                (Key::Int(index), _) => Op::Item { share, to, of, index },
+            };
+            self.spot = now[now.len() - 1].link.spot;
+            self.op(op);
             of = to;
         }
         (self.top, self.spot) = (top, spot);
@@ -99,12 +149,10 @@ impl Emit<'_> {
     /// Records a place for an operation to find.
     pub(super) fn site(&mut self, root: Root, hops: &[Hop]) -> u32 {
         let steps = hops.iter().map(|hop| {
-            let (part, from) = match (hop.link.action, hop.key) {
+            let (part, from) = match (hop.link.action, hop.constant()) {
                 (Action::Field(symbol), _) => (Part::field(symbol), None),
-                (_, Some(Held::Later(Node { expr: Expr::Constant(key), .. }))) => {
-                    (Part::index(*key), None)
-                }
-                (_, key) => (Part::index(().into()), key.map(|key| self.held(key, false))),
+                (_, Some(key)) => (Part::index(key), None),
+                _ => (Part::index(Value::UNIT), hop.key.map(|key| self.held(key, false))),
             };
             Step { part: Part { optional: hop.link.optional, ..part }, from }
         });
@@ -235,17 +283,21 @@ impl Emit<'_> {
             .map(|(link, held)| Hop { link, key: held.first().copied() })
             .collect();
         let of = root.register;
-        let emitted = match hops[..] {
-            [Hop { link, key }] if op.is_none() && !root.cell && !link.optional => {
-                match (link.action, key) {
-                    (Action::Field(symbol), _) => Op::SetField { share, of, from, symbol },
-                    _ => Op::SetIndex {
-                        share,
-                        of,
-                        key: key.map_or(0, |key| self.held(key, false)),
-                        from,
-                    },
-                }
+        let only = if let [hop] = hops[..]
+            && !root.cell
+            && !hop.link.optional
+        {
+            Some(hop)
+        } else {
+            None
+        };
+        let emitted = match (only.map(|hop| (hop.link.action, hop.key)), op) {
+            (Some((Action::Field(symbol), _)), None) => Op::SetField { share, of, from, symbol },
+            (Some((Action::Field(symbol), _)), Some(op)) => {
+                Op::Update { share, op, of, from, symbol }
+            }
+            (Some((_, Some(key))), None) => {
+                Op::SetIndex { share, of, key: self.held(key, false), from }
             }
             _ => Op::Assign { share, op, from, site: self.site(root, &hops) },
         };

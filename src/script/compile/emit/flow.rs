@@ -13,6 +13,10 @@ fn is_boolean(node: &Node) -> bool {
     }
 }
 
+fn is_empty(node: &Node) -> bool {
+    matches!(&node.expr, Expr::Block(nodes) if nodes.is_empty())
+}
+
 impl Emit<'_> {
     /// Emits a node for a goal, and frees the registers that it took.
     pub(super) fn emit(&mut self, node: &Node, goal: Goal) {
@@ -39,6 +43,9 @@ impl Emit<'_> {
     pub(super) fn flow(&mut self, node: &Node, goal: Goal) {
         match &node.expr {
             Expr::Block(nodes) => self.block(nodes, goal),
+            Expr::If(parts) if let Some(target) = self.shortcut(parts, goal) => {
+                self.jump_if(&parts[0], true, target)
+            }
             Expr::If(parts) => {
                 self.choice(&parts[0], goal, |it| it.emit(&parts[1], goal), &parts[2])
             }
@@ -127,11 +134,30 @@ impl Emit<'_> {
         self.emit(last, goal);
     }
 
+    /// Where an `if` leads that holds only `break` or `continue`, and has no `else`.
+    fn shortcut(&self, [_, yes, no]: &[Node; 3], goal: Goal) -> Option<Label> {
+        let exit = self
+            .exits
+            .iter()
+            .rfind(|exit| exit.again.is_some())
+            .filter(|_| goal == Goal::Drop && is_empty(no))?;
+        let Expr::Block(nodes) = &yes.expr else { return None };
+        match &nodes[..] {
+            [Node { expr: Expr::Continue, .. }] => exit.again,
+            [Node { expr: Expr::Break(value), .. }]
+                if matches!(value.expr, Expr::Constant(_)) && exit.goal == Goal::Drop =>
+            {
+                Some(exit.end)
+            }
+            _ => None,
+        }
+    }
+
     fn choice(&mut self, condition: &Node, goal: Goal, yes: impl FnOnce(&mut Self), no: &Node) {
         let (otherwise, end) = (self.label(), self.label());
         self.jump_if(condition, false, otherwise);
         yes(self);
-        if goal != Goal::Drop || !matches!(&no.expr, Expr::Block(nodes) if nodes.is_empty()) {
+        if goal != Goal::Drop || !is_empty(no) {
             self.skip(end, goal);
         }
         self.place(otherwise);
@@ -181,8 +207,13 @@ impl Emit<'_> {
         };
         let emitted = match (op, small) {
             (Binary::Same, Some((kind, bits)))
-            | (Binary::Equal | Binary::Unequal, Some((kind @ (Kind::UNIT | Kind::BOOL), bits))) => {
-                Op::Case { kind, when: when != (op == Binary::Unequal), a, bits, target }
+            | (
+                Binary::Equal | Binary::Unequal,
+                Some((kind @ (Kind::UNIT | Kind::BOOL | Kind::TEXT), bits)),
+            ) => {
+                let (op, when) =
+                    if op == Binary::Unequal { (Binary::Equal, !when) } else { (op, when) };
+                Op::Case { op, kind, when, a, bits, target }
             }
             (_, Some((Kind::INT, int))) => Op::BranchInt { op, when, outcomes, a, int, target },
             _ => Op::Branch { op, when, outcomes, a, b: self.operand(right, false), target },
@@ -192,7 +223,7 @@ impl Emit<'_> {
     }
 
     pub(super) fn jump_if_unit(&mut self, a: Reg, when: bool, target: Label) {
-        self.op(Op::Case { kind: Kind::UNIT, when, a, bits: 0, target });
+        self.op(Op::Case { op: Binary::Same, kind: Kind::UNIT, when, a, bits: 0, target });
     }
 
     fn coalesce(&mut self, parts: &[Node], goal: Goal) {
@@ -206,7 +237,7 @@ impl Emit<'_> {
         self.place(end);
         match goal {
             Goal::Drop => {}
-            Goal::Into(to) => self.op(Op::Move { to, from }),
+            Goal::Into(to) => self.op(Op::Move { share: false, to, from }),
             Goal::Return => self.op(Op::Return { share: false, from }),
         }
     }
@@ -287,13 +318,7 @@ impl Emit<'_> {
         self.place(start);
         self.pass_on(to, item);
         if let Some((var, count)) = count {
-            self.op(Op::AddConst {
-                op: Binary::Add,
-                kind: Kind::INT,
-                to: count,
-                a: count,
-                bits: 1,
-            });
+            self.op(Op::AddInt { op: Binary::Add, to: count, a: count, int: 1 });
             self.pass_on(count, var);
         }
         self.within(Exit { goal, end, again: Some(test) }, body, Goal::Drop);
@@ -320,7 +345,7 @@ impl Emit<'_> {
             let site = self.site(self.root(var), &[]);
             self.op(Op::Assign { share: false, op: None, from, site });
         } else if from != self.homes[var].0 {
-            self.op(Op::Move { to: self.homes[var].0, from });
+            self.op(Op::Move { share: false, to: self.homes[var].0, from });
         }
     }
 
@@ -331,7 +356,7 @@ impl Emit<'_> {
         let (middle, outer) = (self.here(), self.caught.replace(to));
         if let Some(var) = var {
             let home = self.temp();
-            self.op(Op::Copy { to: home, from: to });
+            self.op(Op::Move { share: true, to: home, from: to });
             self.settle(var, home);
         }
         self.emit(rescue, Goal::Drop);

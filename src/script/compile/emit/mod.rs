@@ -90,7 +90,7 @@ pub fn emit_function(compiler: &mut Compiler, function: u32, body: &Body) -> Res
         let (home, parameter) = (emit.temp(), var <= usize::from(entry.parameters));
         emit.homes[var] = (home, true);
         if parameter && emit.needs_own(var) {
-            emit.op(Op::Copy { to: home, from: home });
+            emit.op(Op::Move { share: true, to: home, from: home });
             emit.settle(var, home);
         }
     }
@@ -245,7 +245,7 @@ impl<'a> Emit<'a> {
                 self.load(from, (*callee).into());
                 for &var in captures {
                     let to = self.temp();
-                    self.op(Op::Move { to, from: self.homes[var].0 });
+                    self.op(Op::Move { share: false, to, from: self.homes[var].0 });
                 }
                 self.op(Op::Make { kind: Kind::POINTER, to, from, count: self.top - from });
             }
@@ -256,6 +256,10 @@ impl<'a> Emit<'a> {
                 } else {
                     Op::Negate { to, a }
                 });
+            }
+            Expr::Binary(Binary::Mul, sides) if matches!(sides[0].expr, Expr::Constant(_)) => {
+                let a = self.operand(&sides[1], false);
+                self.binary(Binary::Mul, to, a, &sides[0]);
             }
             Expr::Binary(op, sides) => {
                 let a = self.left_operand(sides);
@@ -288,13 +292,14 @@ impl<'a> Emit<'a> {
 
     fn binary(&mut self, op: Binary, to: Reg, a: Reg, right: &Node) {
         let emitted = if let Expr::Constant(value) = right.expr {
-            let (kind, bits) = (value.kind(), value.bits);
-            match op {
-                Binary::Add | Binary::Extend => Op::AddConst { op, kind, to, a, bits },
-                Binary::Sub => Op::SubConst { op, kind, to, a, bits },
-                Binary::Mul => Op::MulConst { op, kind, to, a, bits },
-                Binary::Rem => Op::RemConst { op, kind, to, a, bits },
-                _ => Op::BinaryConst { op, kind, to, a, bits },
+            let (kind, int) = (value.kind(), value.bits);
+            match (op, kind) {
+                (Binary::Add | Binary::Extend, Kind::INT) => Op::AddInt { op, to, a, int },
+                (Binary::Sub, Kind::INT) => Op::SubInt { op, to, a, int },
+                (Binary::Mul, Kind::INT) => Op::MulInt { op, to, a, int },
+                (Binary::Div, Kind::INT) => Op::DivInt { op, to, a, int },
+                (Binary::Rem, Kind::INT) => Op::RemInt { op, to, a, int },
+                _ => Op::BinaryConst { op, kind, to, a, bits: value.bits },
             }
         } else {
             let b = self.operand(right, false);
@@ -324,7 +329,7 @@ impl<'a> Emit<'a> {
             self.op(Op::Add { op: Binary::Extend, to: from, a: from, b });
         }
         if !rest.is_empty() {
-            self.op(Op::Move { to, from });
+            self.op(Op::Move { share: false, to, from });
         }
     }
 }

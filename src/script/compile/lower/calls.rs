@@ -67,6 +67,12 @@ impl Lower<'_> {
             (_, [_, _]) if let Some(op) = Binary::named(name) => {
                 Expr::Binary(op, Box::new([arguments.remove(0), arguments.remove(0)]))
             }
+            ("call", _) if call.capture_parent_scope => {
+                return Err(self.refuse(
+                    kind::FUNCTION,
+                    "`call!` is left out of the language: name the function, as in `f!()`",
+                ));
+            }
             ("call", [_, rest @ ..]) => {
                 Expr::CallPointer { least: rest.len(), operands: arguments }
             }
