@@ -199,6 +199,12 @@ pub struct Catch {
     pub to: Reg,
 }
 
+#[derive(Clone, Copy, Default)]
+pub struct Cover {
+    pub guarded: bool,
+    pub rescuing: bool,
+}
+
 /// Everything that one name may mean when it is called.
 #[derive(Default)]
 pub struct Callee {
@@ -231,6 +237,8 @@ pub struct Code {
     pub(super) ops: Vec<Op>,
     /// Where each operation came from.
     pub(super) spots: Vec<Spot>,
+    /// For each operation, whether it is in any `try`, and whether it is in any `catch`.
+    pub(super) cover: Vec<Cover>,
     pub(super) files: Vec<String>,
     /// In the order of their code. The first starts the program.
     pub(super) functions: Vec<Function>,

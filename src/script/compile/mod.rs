@@ -10,7 +10,7 @@ mod parse;
 mod refusal;
 mod tree;
 
-use super::code::{Callee, Code, Function, Literal, MAIN_FILE, Op, PRELUDE, Spot};
+use super::code::{Callee, Code, Cover, Function, Literal, MAIN_FILE, Op, PRELUDE, Spot};
 use super::error::kind;
 use super::library::{self, Overloads};
 use super::memory::hash;
@@ -295,7 +295,12 @@ impl Compiler {
                 );
             }
         }
-        let Code { ops, functions, callees, literals, buckets, widest, .. } = &mut self.code;
+        let Code { ops, functions, callees, literals, buckets, widest, cover, .. } = &mut self.code;
+        cover.resize(ops.len(), Cover::default());
+        for catch in functions.iter().flat_map(|function| &function.catches) {
+            catch.guarded.clone().for_each(|at| cover[at as usize].guarded = true);
+            catch.rescue.clone().for_each(|at| cover[at as usize].rescuing = true);
+        }
         for op in ops {
             if let Op::Call { entry, size, .. } | Op::CallOn { entry, size, .. } = op {
                 let callee = functions[*entry as usize].entry;

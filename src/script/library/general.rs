@@ -7,6 +7,9 @@ use crate::script::memory::{Style, Work};
 use crate::script::value::{Kind, Value};
 use std::ops::RangeInclusive;
 
+/// The most bytes in a computed name, which errors and `name` go through again.
+const LONGEST_NAME: usize = 128;
+
 #[rustfmt::skip]
 pub const ROWS: &[Row] = &[
     row("print(); print(any)", 20, "Shows a value to the program's owner.", Body::Service(Service::Print)),
@@ -22,7 +25,7 @@ pub const ROWS: &[Row] = &[
     row("is_def_fn(string, int); is_def_fn(string, string, int)", 50, "Whether the program has such a function, or such a method for a type.", Body::Service(Service::Defined)),
     reads("curry(Fn, any)", 5, "A pointer with its first argument filled in. Several may be given.", curry),
     reads(".name(Fn)", 8, "The name that it points to.", |w, a| { let name = w.pointer_name(a[0]).to_owned(); w.charge(name.len() as u64); w.string(&name) }),
-    reads(".is_anonymous(Fn)", 3, "Whether it is a closure.", |w, a| Ok(w.code.callee(w.items(a[0])[0]).is_some_and(|it| it.name.contains('$')).into())),
+    reads(".is_anonymous(Fn)", 3, "Whether it is a closure.", |w, a| Ok(w.code.callee(w.items(a[0])[0]).is_some_and(|it| it.name.starts_with("anon$")).into())),
     reads("takes(Fn, int)", 4, "", |w, a| Ok(takes(w, a[0], a[1].bits as usize, false).into())),
     reads("range(int, int)", 3, "The same as `a..b`.", |w, a| w.make(Kind::RANGE, &a[..2])),
     reads("range(number, number, number); range(range, int)", 4, "A range to loop over in steps, up or down.", steps),
@@ -75,7 +78,7 @@ fn curry(work: &mut Work, given: &mut Given) -> Result {
 pub fn pointer_to(work: &mut Work, file: u16, name: Value) -> Result {
     work.scan(name);
     let text = work.str(name);
-    if !rhai::is_valid_function_name(text) {
+    if text.len() > LONGEST_NAME || !rhai::is_valid_function_name(text) {
         return Err(Exception::new(kind::FUNCTION, format_args!("Function not found: {text:.80}")));
     }
     let slot = work.code.named(file, text).map_or(name, Value::from);
@@ -98,14 +101,15 @@ pub fn is_defined(work: &mut Work, file: u16, given: &[Value]) -> bool {
 
 /// Whether a pointer can be called with so many more arguments: as one of the program's own
 /// functions, or if `outside` as a standard function or a system call.
-pub fn takes(work: &Work, pointer: Value, count: usize, outside: bool) -> bool {
+pub fn takes(work: &mut Work, pointer: Value, count: usize, outside: bool) -> bool {
     let Some((&first, held)) =
         pointer.is(Kind::POINTER).then(|| work.items(pointer).split_first()).flatten()
     else {
         return false;
     };
     let (code, count) = (work.code, held.len().saturating_add(count));
-    code.callee(first).is_some_and(|callee| match outside {
+    let callee = code.callee(first).inspect(|callee| work.charge_values(callee.functions.len()));
+    callee.is_some_and(|callee| match outside {
         true => {
             callee.overloads.all().iter().any(|it| it.count == count)
                 || code.system_call(callee, count).is_some()

@@ -257,7 +257,7 @@ impl<'a> Run<'a> {
         let (least, mut count, mut this) = (*counts.start(), *counts.end(), None);
         if least < count {
             count = library::fewest(&mut self.work, pointer, counts);
-            this = (count == least && library::takes(&self.work, pointer, count, false))
+            this = (count == least && library::takes(&mut self.work, pointer, count, false))
                 .then(|| (self.work.heap.share(self.get(base + 1 + least as Reg)), None));
         } else if let (false, 1.., Some(place)) =
             (pointer.is(Kind::POINTER), count, self.work.code.sites.get(site as usize))

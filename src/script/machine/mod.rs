@@ -202,7 +202,7 @@ impl Machine {
 
     /// Whether `main` is inside a `try`, with no other exception on its way there.
     pub fn catches(&self, code: &Code) -> bool {
-        self.can_throw() && self.thread.main_is_in(code, |catch| &catch.guarded)
+        self.can_throw() && self.thread.main_cover(code).guarded
     }
 
     /// Throws in `main`, giving up any system call that it is blocked in. It takes effect when

@@ -1,28 +1,24 @@
 //! Exceptions on their way to a `catch`, and running out of memory.
 
 use super::{Link, Run, State, Task, Thread};
-use crate::script::code::{Catch, Code, Op, PRELUDE};
+use crate::script::code::{Code, Cover, Op, PRELUDE};
 use crate::script::error::{Exception, Raised, Result, kind};
 use crate::script::memory::Style;
 use crate::script::value::Value;
 use crate::script::{Error, Plain, Values, cost};
-use std::ops::Range;
 
 /// How much of a thrown value an error quotes, in characters.
 const QUOTED: usize = 500;
 
 /// The operation that a task is at, when `pc` is its next one.
-fn point(code: &Code, pc: u32, state: State) -> u32 {
+fn point(code: &Code, mut pc: u32, state: State) -> u32 {
     if matches!(state, State::Blocked { .. } | State::Throwing { blocked: true, .. }) {
         return pc.saturating_sub(1);
     }
     // Between two turns of `loop { try { .. } }` there are only jumps, so that counts as inside.
-    let (mut pc, catches) = (pc, &code.function_at(pc).catches);
     for _ in 0..4 {
         match code.ops[pc as usize] {
-            Op::Jump { target } if !catches.iter().any(|it| it.guarded.contains(&pc)) => {
-                pc = target
-            }
+            Op::Jump { target } if !code.cover[pc as usize].guarded => pc = target,
             _ => break,
         }
     }
@@ -38,14 +34,14 @@ impl Thread {
         }
     }
 
-    /// Whether `main`, or any function that it is in, is in this part of a `try` and `catch`.
-    pub(super) fn main_is_in(&self, code: &Code, part: impl Fn(&Catch) -> &Range<u32>) -> bool {
+    /// Whether `main`, or any function that it is in, is in a `try`, and in a `catch`.
+    pub(super) fn main_cover(&self, code: &Code) -> Cover {
         let (frames, pc) = self.main_frames();
-        let points = frames
-            .iter()
-            .map(|frame| frame.pc.saturating_sub(1))
-            .chain([point(code, pc, self.main)]);
-        { points }.any(|at| code.function_at(at).catches.iter().any(|it| part(it).contains(&at)))
+        let callers = frames.iter().map(|frame| code.cover[frame.pc.saturating_sub(1) as usize]);
+        callers.fold(code.cover[point(code, pc, self.main) as usize], |a, b| Cover {
+            guarded: a.guarded | b.guarded,
+            rescuing: a.rescuing | b.rescuing,
+        })
     }
 }
 
@@ -148,13 +144,9 @@ impl Run<'_> {
 
     /// Whether what a handler threw is dropped, because `main` is still dealing with another.
     fn is_spared(&mut self, exception: &Exception) -> bool {
-        let code = self.work.code;
-        let catches =
-            self.thread.frames.iter().map(|frame| code.function_at(frame.pc).catches.len() as u64);
-        self.work.charge(catches.map(|count| cost::LOOK_UP + count).sum());
-        matches!(*exception.0, Raised::Value(_))
-            && !self.thread.main_is_in(code, |catch| &catch.guarded)
-            && self.thread.main_is_in(code, |catch| &catch.rescue)
+        self.work.charge(self.thread.frames.len() as u64);
+        let cover = self.thread.main_cover(self.work.code);
+        matches!(*exception.0, Raised::Value(_)) && cover.rescuing && !cover.guarded
     }
 
     /// Takes a result or an exception from the host, for a task to find when it next runs.
@@ -193,7 +185,9 @@ impl Run<'_> {
         let (size, limit) = (self.work.heap.size(), u64::from(self.work.heap.limit));
         let (pc, running) = (self.thread.pc, *self.thread.state() == State::Running);
         if self.thread.crash.is_some() || size <= limit {
-        } else if size > limit * 5 / 2 {
+            return;
+        }
+        if size > limit * 5 / 2 {
             // It has caught the exception, and taken still more.
             self.crash(Exception::out_of_memory(), self.origin(pc));
         } else if running && !self.has_just_caught() {
