@@ -1,7 +1,7 @@
 //! The same value as stock Rhai gives, or the same kind of error.
 
 use crate::generator::generate;
-use crate::{MODULES, run, written};
+use crate::{MODULES, run, run_in, written};
 use redlamp::script::Num;
 use rhai::module_resolvers::StaticModuleResolver;
 use rhai::{Dynamic, Engine, EvalAltResult, Module, OptimizationLevel, Scope};
@@ -37,7 +37,11 @@ fn difference(engine: &Engine, text: &str) -> Option<String> {
                 .unwrap(),
         }
     });
-    let got = run(text);
+    // Stock Rhai has no limit on memory here, so what outgrows a robot's is given more.
+    let got = run(text).or_else(|error| match error.kind.as_str() {
+        "ErrorDataTooLarge" => run_in(64 << 20, text),
+        _ => Err(error),
+    });
     (got.clone().map_err(|error| error.kind) != expected)
         .then(|| format!("{text}\n  Rhai: {expected:?}\n  ours: {got:?}\n"))
 }

@@ -70,8 +70,12 @@ fn outcome<I>(machine: &Machine, program: &Program<I>) -> Result<String, Error> 
 
 /// What a program gives, as `print` shows it.
 fn run(text: &str) -> Result<String, Error> {
+    run_in(SMALL, text)
+}
+
+fn run_in(memory: u32, text: &str) -> Result<String, Error> {
     let program = compile(text)?;
-    outcome(&finish(&program, SMALL, 10_000, |_| ()), &program)
+    outcome(&finish(&program, memory, 10_000, |_| ()), &program)
 }
 
 /// The programs in `cases.txt`, one to a line.

@@ -86,7 +86,7 @@ fn copying_and_waking_a_small_machine() {
         machines = copies;
         (copying / 2_000, waking / 2_000)
     };
-    let (copying, waking) = (0..200).map(tick).min().unwrap();
+    let (copying, waking) = (0..200).map(tick).reduce(|a, b| (a.0.min(b.0), a.1.min(b.1))).unwrap();
     println!("{} bytes; {copying:?} to copy, {waking:?} to wake", machines[0].size());
 }
 
