@@ -16,13 +16,13 @@ figures!(COSTS: u64 {
     JOIN = 2;
     /// Calling a function or a closure.
     CALL = 2;
-    /// Extra for a call that is chosen as it runs: by type, by curried pointer or from a map.
+    /// Extra for a call that must be searched for: by type, by a curried pointer, or on a shared value.
     DISPATCH = 8;
     /// Extra for making an array, a map, a range or a closure, or for copying or growing one.
     MAKE = 3;
-    /// Extra for an operator, index or property on anything but numbers, arrays and small maps.
+    /// Extra for a computed key, a negative index, a missing field, or an operator on other types.
     LOOK_UP = 2;
-    /// Extra for a write that adds a key, copies a shared value or changes a string.
+    /// Extra for each step of a write that adds or computes a key, copies, or changes a string.
     CHANGE = 5;
     /// Extra for writing a value other than a string as text.
     FORMAT = 4;

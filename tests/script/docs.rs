@@ -31,7 +31,7 @@ fn the_reference_is_up_to_date() {
     let page = page();
     let fresh = [page.split_once(MARKER).unwrap().0, MARKER, &reference::language()].concat();
     if std::env::var_os("UPDATE_DOCS").is_some() {
-        return std::fs::write(PAGE, fresh).unwrap();
+        return redlamp::codec::text::write(PAGE.as_ref(), fresh.as_bytes()).unwrap();
     }
     assert!(page == fresh, "run the command above the reference in {PAGE}");
 }
