@@ -7,10 +7,10 @@ fn main() {
     loop {
         try {
             let foe = nearest_enemy();
-            if foe != () {
-                attack(foe);
+            if foe != () && foe.id != this.beyond_reach {
+                try { attack(foe); } catch { this.beyond_reach = foe.id; }
             } else if this.beat.len() < 2 {
-                wait_for_enemy(50);
+                wait(20);
             } else {
                 this.next = (this.next + 1) % this.beat.len();
                 this.walking = true;

@@ -138,19 +138,27 @@ impl Genes {
                 mass,
                 split: ShieldSplit { capacity: fine(capacity), recovery: rest(fine(capacity)) },
             }),
-            cannon: part(masses[1] / f64::from(barrels)).map(|barrel_mass| {
-                let (range, shot) = (fine(range), fine((1.0 - range) * shot));
-                Cannon {
-                    barrels,
-                    barrel_mass,
-                    split: CannonSplit { range, shot, reload: rest(range + shot) },
-                }
-            }),
-            missiles: part(masses[2] / f64::from(rails)).map(|rail_mass| Launcher {
-                rails,
-                rail_mass,
-                split: LauncherSplit { warhead: fine(warhead), reload: rest(fine(warhead)) },
-            }),
+            cannon: part(masses[1] / f64::from(barrels))
+                .filter(|&mass| mass >= rules.robots.cannon.min_mass)
+                .map(|barrel_mass| {
+                    let cannon = &rules.robots.cannon;
+                    let furthest = cannon.max_range.to_num::<f64>()
+                        / (barrel_mass * cannon.draw).saturating_mul(cannon.range).to_num::<f64>();
+                    let range = range.min(furthest);
+                    let (range, shot) = (fine(range), fine((1.0 - range) * shot));
+                    Cannon {
+                        barrels,
+                        barrel_mass,
+                        split: CannonSplit { range, shot, reload: rest(range + shot) },
+                    }
+                }),
+            missiles: part(masses[2] / f64::from(rails))
+                .filter(|&mass| mass >= rules.robots.missiles.min_mass)
+                .map(|rail_mass| Launcher {
+                    rails,
+                    rail_mass,
+                    split: LauncherSplit { warhead: fine(warhead), reload: rest(fine(warhead)) },
+                }),
             discharger: part(masses[3]).map(|mass| Discharger {
                 mass,
                 split: DischargerSplit { shock: fine(shock), reload: rest(fine(shock)) },

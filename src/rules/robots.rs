@@ -201,9 +201,15 @@ pub struct RadarRules {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct CannonRules {
+    /// The lightest barrel, in tonnes.
+    #[serde(deserialize_with = "fine::<_, 1000>")]
+    pub min_mass: Fine,
     /// MW for each tonne of barrel.
     #[serde(deserialize_with = "fine::<_, 10>")]
     pub draw: Fine,
+    /// The furthest that a barrel may reach, in metres.
+    #[serde(deserialize_with = "fine::<_, 100_000>")]
+    pub max_range: Fine,
     /// Metres from the hull for each MW.
     #[serde(deserialize_with = "fine::<_, 1000>")]
     pub range: Fine,
@@ -228,6 +234,9 @@ pub struct CannonRules {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct MissileRules {
+    /// The lightest rail, in tonnes.
+    #[serde(deserialize_with = "fine::<_, 1000>")]
+    pub min_mass: Fine,
     /// MW for each tonne of rail.
     #[serde(deserialize_with = "fine::<_, 10>")]
     pub draw: Fine,

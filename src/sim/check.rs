@@ -179,9 +179,10 @@ impl World {
             .all(|timer| !matches!(*timer, Timer::Think(squad) if !self.is_squad(squad)));
         let on_foot =
             |index: u32| self.squads.get(index as usize).is_some_and(|squad| squad.model.is_none());
-        let searches = planner.squads.iter().all(|&squad| on_foot(squad))
-            && planner.soldiers.iter().all(|&soldier| is_soldier(soldier))
-            && planner.detours.values().flatten().all(|&at| self.on_map(at))
+        let searches = planner.queues.iter().all(|queue| {
+            queue.squads.iter().all(|&squad| on_foot(squad))
+                && queue.soldiers.iter().all(|&soldier| is_soldier(soldier))
+        }) && planner.detours.values().flatten().all(|&at| self.on_map(at))
             && planner.current.as_ref().is_none_or(|(who, _)| match *who {
                 Traveller::Squad(squad) => on_foot(squad),
                 Traveller::Soldier(soldier) => is_soldier(soldier),
@@ -192,8 +193,10 @@ impl World {
         let idle = self.missiles.iter().next().is_none()
             && self.timers.iter().next().is_none()
             && planner.current.is_none()
-            && planner.squads.is_empty()
-            && planner.soldiers.is_empty();
+            && planner
+                .queues
+                .iter()
+                .all(|queue| queue.squads.is_empty() && queue.soldiers.is_empty());
         ensure(idle || self.phase != Phase::Placement, "something is pending before the battle")?;
         planner.current.as_ref().map_or(Ok(()), |(_, search)| search.validate(&self.map))
     }

@@ -6,8 +6,10 @@ use redlamp::codec::{decode, encode};
 use redlamp::driver::Table;
 use redlamp::map::CellPos;
 use redlamp::math::{Fx, Rng, fx};
+use redlamp::rules::Design;
 use redlamp::rules::KindId;
 use redlamp::sim::{Aggression, Command, Company, Formation, Goal};
+use redlamp::sim::{stock_programs, stock_source};
 
 #[test]
 fn five_thousand_ticks_survive_a_rollback_on_every_one() {
@@ -77,9 +79,29 @@ fn any_order(rng: &mut Rng, seat: Seat) -> Order {
         if rng.below(2) == 0 { Goal::Point(point(rng)) } else { Goal::Line(point(rng), point(rng)) }
     };
     let anyone =
-        |rng: &mut Rng| SquadId { seat: Seat(rng.below(3) as u8), number: rng.below(8) as u16 };
+        |rng: &mut Rng| SquadId { seat: Seat(rng.below(3) as u8), number: rng.below(12) as u16 };
     let squads = (0..rng.below(5)).map(|_| SquadId { seat, ..anyone(rng) }).collect();
-    let command = match rng.below(24) {
+    let cell = |rng: &mut Rng| CellPos::of(point(rng));
+    let command = match rng.below(36) {
+        24..=27 => {
+            let design =
+                Design::stock()[rng.below(Design::stock().len() as u32) as usize].clone().into();
+            return Order::MusterRobots { design, count: pick(rng, &[0, 1, 1, 2, 50, u16::MAX]) };
+        }
+        28 | 29 => {
+            let names: Vec<_> = stock_programs().map(|stock| stock.0).chain([""]).collect();
+            return Order::Program {
+                squads,
+                source: stock_source(pick(rng, &names)),
+                whole: rng.below(3) == 0,
+            };
+        }
+        30 => Command::Ram(anyone(rng)),
+        31 => Command::Mine(cell(rng)),
+        32 => Command::Salvage(cell(rng)),
+        33 => Command::Lift(anyone(rng)),
+        34 => Command::Dock(anyone(rng)),
+        35 => Command::Unload,
         0 => return Order::SetFormation { squads, formation: pick(rng, &Formation::ALL) },
         1 => return Order::SetAggression { squads, aggression: pick(rng, &Aggression::ALL) },
         2..=5 => {
@@ -124,7 +146,7 @@ fn cluttered(rules: &Shared<Rulebook>, seed: u64) -> World {
         Cell::of(redlamp::rules::CellKindId(kind as u8))
     });
     let sector = Sector { name: "Clutter".into(), region: Default::default(), map, starts };
-    Plan { seed, budget: 700, ..Plan::new(sector, rules.clone(), vec![Player::Human; 2]) }
+    Plan { seed, budget: 2100, ..Plan::new(sector, rules.clone(), vec![Player::Human; 2]) }
         .build()
         .unwrap()
 }
@@ -177,6 +199,36 @@ fn no_rulebook_breaks_a_world() {
         ("values.hunt", "0 10"),
         ("values.distance", "0 10"),
         ("cells.grass.passability", "0.001 2"),
+        ("hits.tonnes_per_mj", "0 100"),
+        ("hits.blows_on_machines", "0 100"),
+        ("march.hull_gap", "2 8"),
+        ("robots.width", "0 2"),
+        ("robots.sight", "0.1 250"),
+        ("robots.turn", "0.1 900"),
+        ("robots.hull_shield", "0 100"),
+        ("robots.interval", "0 60"),
+        ("robots.recoil", "0 60"),
+        ("robots.wreck_loss", "0 10"),
+        ("robots.reactor.output", "1 100"),
+        ("robots.shield.capacity", "0 1000"),
+        ("robots.radar.range", "0 1000"),
+        ("robots.cannon.range", "0 1000"),
+        ("robots.cannon.shot", "0 100"),
+        ("robots.cannon.reload", "0 100"),
+        ("robots.cannon.turn", "0.1 900"),
+        ("robots.cannon.arc", "0.1 180"),
+        ("robots.missiles.warhead", "0 100"),
+        ("robots.missiles.reload", "0 100"),
+        ("robots.missiles.speed", "1 60"),
+        ("robots.missiles.steering", "0 60"),
+        ("robots.missiles.life", "0.1 120"),
+        ("robots.missiles.blast", "0 8"),
+        ("robots.discharger.shock", "0 100"),
+        ("robots.ramming.robots", "0 1"),
+        ("robots.ramming.obstacles", "0 1"),
+        ("robots.hulls.wheeled.speed", "0.1 9"),
+        ("robots.hulls.tracked.speed", "0.1 9"),
+        ("robots.hulls.helicopter.speed", "0.1 9"),
     ];
     let kind = [
         ("health", "0.1 100000"),
@@ -237,7 +289,7 @@ fn a_damaged_snapshot_is_refused_or_plays_on_without_a_panic() {
         let survivors = (0..150).filter(|_| {
             let mut bytes = snapshots[rng.below(snapshots.len() as u32) as usize].clone();
             // Most of a snapshot is its cells, so half of the damage is aimed at what follows them.
-            let span = pick(&mut rng, &[bytes.len(), 12_000]) as u32;
+            let span = pick(&mut rng, &[bytes.len(), 20_000]) as u32;
             let at = bytes.len() - 1 - rng.below(span) as usize;
             bytes[at] = pick(&mut rng, &[0, 1, 127, 250, 255, bytes[at] ^ 1, bytes[at] ^ 64]);
             let Some(mut world) =

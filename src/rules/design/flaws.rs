@@ -56,10 +56,39 @@ impl Design {
         for part in self.parts() {
             part.fault().into_iter().for_each(|cause| flaw(part.key, cause));
         }
-        let least = rules.robots.reactor.min_mass;
-        if let Some(reactor) = self.reactor.filter(|part| part.mass > 0 && part.mass < least) {
-            let (least, by) = (tonnes(least), tonnes(least - reactor.mass));
-            flaw("reactor", format!("a reactor is {least} or more: this is {by} too light"));
+        let lightest = [
+            (
+                "reactor",
+                "reactor",
+                rules.robots.reactor.min_mass,
+                self.reactor.map(|part| part.mass),
+            ),
+            (
+                "cannon",
+                "barrel",
+                rules.robots.cannon.min_mass,
+                self.cannon.map(|part| part.barrel_mass),
+            ),
+            (
+                "missiles",
+                "rail",
+                rules.robots.missiles.min_mass,
+                self.missiles.map(|part| part.rail_mass),
+            ),
+        ];
+        for (key, what, least, mass) in lightest {
+            if let Some(mass) = mass.filter(|&mass| mass > 0 && mass < least) {
+                let (least, by) = (tonnes(least), tonnes(least - mass));
+                flaw(key, format!("a {what} is {least} or more: this is {by} too light"));
+            }
+        }
+        if figures.cannon.range - rules.robots.cannon.max_range > SLIVER {
+            let (range, most) = (figures.cannon.range, rules.robots.cannon.max_range);
+            let [range, most, by] = [range, most, range - most].map(decimal);
+            flaw(
+                "cannon",
+                format!("it reaches {range} m and a cannon may reach {most}: {by} m too far"),
+            );
         }
         if figures.load - figures.payload > SLIVER {
             let [load, payload, by] =

@@ -58,9 +58,9 @@ calls! {
         PowerDraw = power_draw() 6 "The MW that it draws now.";
         HasPower = has_power() 2 "False while it is dark or in a hold.";
         Cargo = cargo() 8 "The tonnes in its hold, as `#{ore, scrap, robots, room}`.";
-        Barrels = barrels() 6 "For each barrel, its charge from 0 to 1. At 1 it is ready.";
-        Rails = rails() 6 "The same for each rail.";
-        Discharger = discharger() 4 "The same for the discharger, or `()` with none.";
+        Barrels = barrels() 30 "For each barrel, its charge from 0 to 1. At 1 it is ready.";
+        Rails = rails() 30 "The same for each rail.";
+        Discharger = discharger() 12 "The same for the discharger, or `()` with none.";
         CannonHeading = cannon_heading() 2 "The way that its cannon points, in degrees.";
         LauncherHeading = launcher_heading() 2 "The way that its launcher points.";
     }
@@ -82,15 +82,15 @@ calls! {
         Attacker = attacker() 20 "The nearest of those who last shot at its squad, if they are in sight.";
     }
     Detail "More about a unit" {
-        Name = name(unit) 10 "Its design's name, or its soldiers' kind. Like the rest here, `()` if it is gone or unseen.";
+        Name = name(unit) 10 "Its design's name, its soldiers' kind, or `missile`. Like the rest here, `()` if it is gone or unseen.";
         Heading = heading(unit) 8 "The way that it faces, in degrees.";
         Speed = speed(unit) 8 "Its top speed if it is moving, and otherwise 0; for a squad, how fast it moves.";
         Count = count(unit) 8 "How many soldiers it has; 1 for anything else.";
         Flies = flies(unit) 8 "Whether it is in the air.";
     }
     Land "The ground" {
-        Terrain = terrain(place) 30 "`#{kind, passable, armour, ore, wreck}` for a cell within 100 m, or `()`.";
-        FindOre = find_ore(metres) 30 "The nearest cell of a deposit within up to 60 m, or `()`.";
+        Terrain = terrain(place) 30 "`#{kind, passable, armour, ore, wreck}` for an explored cell within 100 m, or `()`.";
+        FindOre = find_ore(metres) 30 "The nearest explored cell of a deposit within up to 60 m, or `()`.";
         IsClear = is_clear(place) 20 "Whether it could go straight there. Only the first 100 m are looked at.";
         MapSize = map_size() 4 "The map's south-east corner.";
         Starts = enemy_starts() 20 "Where each enemy seat began.";
@@ -107,7 +107,7 @@ calls! {
         RandomBelow = random(count) 3 "An integer from 0 up to `count`.";
     }
     Move "Moving and working" {
-        MoveTo = move_to(place) 100 "Blocks until it is there. Throws `ErrorNoRoute` if there is no way.";
+        MoveTo = move_to(place) 100 "Blocks until it is there. Like the other calls here that block, it throws `ErrorNoRoute` if there is no way.";
         MoveToXy = move_to(x, y) 100 "The same.";
         HeadFor = head_for(place) 100 "Sets off, and does not block.";
         Drive = drive(degrees, throttle) 10 "Robots: turns to a heading and drives by hand, at -1 to 1 of top speed, into whatever is there. Does not block.";

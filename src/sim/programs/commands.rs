@@ -16,6 +16,9 @@ use crate::sim::{Aggression, Command, Errand, Formation, Goal, Refusal, Target, 
 const DRILL: u32 = 16;
 const ROUTE: u32 = 1;
 
+/// What finding room for a hull costs, at the worst.
+const BERTHING: u32 = 300;
+
 fn refused(why: Refusal) -> Exception {
     Exception::new("ErrorRefused", why)
 }
@@ -46,7 +49,9 @@ impl Turn<'_, '_> {
     pub fn errand_outcome(&mut self) -> Option<Outcome<Plain>> {
         let Some(i) = self.body else {
             let (idle, cut_off) = (self.squad().task == Task::Idle, self.squad().way.cut_off);
-            return idle.then(|| if cut_off { Err(no_route()) } else { Ok(true.into()) });
+            let escaped =
+                self.mind().quarry.is_some_and(|quarry| self.world.living(quarry).is_some());
+            return idle.then(|| if cut_off { Err(no_route()) } else { Ok((!escaped).into()) });
         };
         match self.world.robots[i].helm {
             Helm::Awaited => None,
@@ -70,10 +75,17 @@ impl Turn<'_, '_> {
         self.begun(blocks)
     }
 
+    fn charge_for_drill(&self, values: &mut Values) {
+        let each = if self.squad().model.is_some() { BERTHING } else { DRILL };
+        values.charge(200 + each * u32::from(self.squad().alive));
+    }
+
     fn order_squad(&mut self, command: Command, blocks: bool, values: &mut Values) -> Outcome {
-        values.charge(DRILL * u32::from(self.squad().alive) + 200);
+        self.charge_for_drill(values);
         self.world.command(&[self.who.squad], command, false, |_, _, _| {}).map_err(refused)?;
         self.world.squads[self.who.squad as usize].self_willed = true;
+        self.mind().quarry =
+            if let Command::Attack(id) | Command::Ram(id) = command { Some(id) } else { None };
         self.begun(blocks)
     }
 
@@ -129,6 +141,10 @@ impl Turn<'_, '_> {
             Some(i) => {
                 let target = unit.and_then(|unit| self.target_of(unit, values));
                 let errand = self.errand(i, command, target)?;
+                let (robot, map) = (&self.world.robots[i], &self.world.map);
+                let tight = matches!(errand, Errand::Go(..))
+                    && !robot.outline().moved_to(there).fits(&mut robot.ground(map));
+                values.charge(BERTHING * u32::from(tight));
                 self.send_robot(i, errand, blocks)
             }
             None => self.order_squad(command, blocks, values),
@@ -183,7 +199,7 @@ impl Turn<'_, '_> {
             Lead::Formation => {
                 let formation = named(values.text(given[0])?, &Formation::ALL)?;
                 if formation != self.squad().formation {
-                    values.charge(DRILL * u32::from(self.squad().alive) + 200);
+                    self.charge_for_drill(values);
                     self.world.set_formation(index, formation);
                 }
                 return Ok(().into());

@@ -357,6 +357,7 @@ impl Turn<'_, '_> {
             ),
         };
         Ok(match call {
+            Detail::Name if matches!(unit, Unit::Missile(_)) => values.string("missile")?,
             Detail::Name => {
                 let name = squad.model.as_ref().map(|model| model.design.name.as_str());
                 values.string(

@@ -163,6 +163,7 @@ impl Mind {
             ran: now,
             alarm: 0,
             errands: 0,
+            quarry: None,
             watching: false,
             sees: false,
             happenings: Default::default(),

@@ -94,6 +94,8 @@ pub struct Mind {
     pub alarm: u32,
     /// Counts the errands that it has given, so that a call can tell that its own was replaced.
     pub errands: u32,
+    /// The squad that it last told its own to destroy.
+    pub quarry: Option<SquadId>,
     /// Whether it waits for an enemy to come into sight.
     pub watching: bool,
     /// Whether one was in sight when its squad last looked about.

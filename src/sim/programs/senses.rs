@@ -193,11 +193,14 @@ impl Turn<'_, '_> {
 
     pub fn survey(&mut self, call: Land, given: &[Value], values: &mut Values) -> Outcome<Value> {
         let (world, at, squad) = (&*self.world, self.at(), self.squad());
+        let explored = &world.explored[usize::from(squad.team.0)];
         Ok(match call {
             Land::Terrain => {
                 let there = place(given[0], values)?;
                 let spot = CellPos::of(there);
-                let Some(cell) = there.within(at, NEARBY).then(|| world.map.cell(spot)).flatten()
+                let Some(cell) = (there.within(at, NEARBY) && explored.contains(there))
+                    .then(|| world.map.cell(spot))
+                    .flatten()
                 else {
                     return Ok(Value::UNIT);
                 };
@@ -218,7 +221,9 @@ impl Turn<'_, '_> {
                 let (reach, mut looked) = (given[0].num()?.fx().to_num::<i32>().min(PROSPECT), 0);
                 let found = self.ground().nearest(at, reach, |ground, cell| {
                     looked += 1;
-                    ground.ore(cell) > PLAIN_ORE && ground.is_open(cell)
+                    ground.ore(cell) > PLAIN_ORE
+                        && ground.is_open(cell)
+                        && explored.contains(cell.centre())
                 });
                 values.charge(looked);
                 found.map(|cell| place_value(cell.centre(), values)).transpose()?.into()
@@ -246,9 +251,7 @@ impl Turn<'_, '_> {
                     .collect::<Outcome<Vec<_>>>()?;
                 values.array(&starts)?
             }
-            Land::IsExplored => {
-                world.explored[usize::from(squad.team.0)].contains(place(given[0], values)?).into()
-            }
+            Land::IsExplored => explored.contains(place(given[0], values)?).into(),
         })
     }
 

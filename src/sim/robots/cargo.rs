@@ -230,7 +230,11 @@ impl World {
         };
         let load = &mut self.robots[j];
         (load.status, load.at) = (Status::Working, at);
-        load.stop(self.tick);
+        if load.follows_squad() || matches!(load.errand, Errand::Stand(..)) {
+            load.stop(self.tick);
+        } else {
+            load.set_out(self.tick);
+        }
         set_down.push(load.outline());
         let squad = load.squad;
         let left = self.passengers(i).map(|j| self.burden(j)).sum();

@@ -113,7 +113,8 @@ impl World {
         });
         let shots =
             self.shots.iter().all(|shot| is_robot(shot.robot) && self.is_target(shot.target));
-        let waiting = self.planner.robots.iter().all(|&i| is_robot(i));
+        let waiting =
+            self.planner.queues.iter().flat_map(|queue| &queue.robots).all(|&i| is_robot(i));
         let aboard = self.passengers.iter().all(|&(i, j)| is_robot(i) && is_robot(j));
         let claims = self.claims.len() <= CLAIM_LIMIT
             && self.claims.iter().all(|claim| {

@@ -7,13 +7,16 @@ use crate::map::{CellPos, Mark};
 use crate::math::{Angle, Fx, Vec2, fx, ratio};
 use crate::rules::{HullType, Model};
 use crate::sim::squads::{Field, STEP_LIMIT};
-use crate::sim::{World, per_tick, ticks};
+use crate::sim::{Event, World, per_tick, ticks};
 
 /// Within this many metres a robot is at its place.
 const THERE: Fx = ratio(1, 1024);
 
 /// One that stands puts up with being this far from its place, in metres.
 const EASY: Fx = ratio(3, 2);
+
+/// Ticks at the end of a route that falls short after which an errand is given up.
+const THWARTED: u32 = 40;
 
 /// Ticks between the marks that a hull leaves.
 const RUT: u32 = 3;
@@ -42,6 +45,8 @@ impl World {
             let (haste, marching) = (squad.in_step().unwrap_or(Fx::ONE), squad.is_marching());
             // Those that cannot move are not waited for, unless that is all of them.
             let mut arrived = self.robots[squad.robots()].iter().any(Robot::works);
+            let mut hopeless =
+                arrived && (squad.task.squad().is_some() || squad.task.cell().is_some());
             for i in squad.robots() {
                 (self.robots[i].moving, self.robots[i].manners.course) = (false, None);
                 if !self.robots[i].works() {
@@ -56,6 +61,12 @@ impl World {
                     self.end_errand(i, Ending::Done);
                 }
                 let robot = &self.robots[i];
+                let thwarted = robot.is_cut_off() && robot.manners.stuck_for(self.tick) > THWARTED;
+                if programmed && thwarted {
+                    self.end_errand(i, Ending::NoRoute);
+                    continue;
+                }
+                hopeless &= thwarted && !programmed;
                 arrived &= !matches!(robot.errand, Errand::Go(..)) || !robot.follows_squad();
                 let shoved = robot.manners.is_shoved(self.tick);
                 match want {
@@ -88,6 +99,11 @@ impl World {
             if marching && arrived {
                 self.squads[index].way.waypoints.clear();
                 self.arrive(index as u32, field.events);
+            } else if hopeless {
+                self.finish(index as u32);
+                let squad = &mut self.squads[index];
+                squad.way.cut_off = true;
+                field.events.push(Event::Unreachable(squad.id));
             }
         }
         self.direct_traffic(&mut wishes, turn, field);

@@ -112,6 +112,8 @@ pub struct Robot {
     /// In MJ.
     pub shield: Fine,
     pub battery: Fine,
+    /// Whether it has gone dark since its battery was last half full.
+    pub flagging: bool,
     /// For each [`Weapon`], in MJ.
     pub charges: [Fine; Weapon::COUNT],
     /// Where the cannon and the launcher point. They keep that as the hull turns.
@@ -149,6 +151,7 @@ impl Robot {
             manners: Manners::default(),
             shield: figures.shield_capacity,
             battery: figures.battery_capacity,
+            flagging: false,
             charges: Weapon::ALL.map(charge),
             mounts: [Angle(0); 2],
             targets: [None; 2],
@@ -187,13 +190,23 @@ impl Robot {
         Ground::new(map, self.team).afloat(self.hull.floats())
     }
 
-    /// Gives it an errand. One that it already has goes on undisturbed.
+    /// Gives it an errand. One that it already has, or one to much the same place, goes on
+    /// undisturbed.
     pub fn send(&mut self, errand: Errand, now: u32) {
-        if std::mem::replace(&mut self.errand, errand) != errand {
-            self.way = Way { asked: self.way.asked, ..Way::default() };
-            self.manners.set_out(self.at, now);
-            self.cargo.progress = Fine::ZERO;
+        match (std::mem::replace(&mut self.errand, errand), errand) {
+            (old, new) if old == new => {}
+            (Errand::Go(..), Errand::Go(to, _)) if self.way.leads_near(self.at, to) => {
+                self.manners.is_ousted = false
+            }
+            _ => self.set_out(now),
         }
+    }
+
+    /// Begins its errand afresh.
+    fn set_out(&mut self, now: u32) {
+        self.way = Way { asked: self.way.asked, ..Way::default() };
+        self.manners.set_out(self.at, now);
+        self.cargo.progress = Fine::ZERO;
     }
 
     /// Ends its errand where it is.

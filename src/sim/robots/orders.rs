@@ -3,7 +3,7 @@
 use super::outline::spiral;
 use super::{Errand, Robot, Status, Target};
 use crate::map::CellPos;
-use crate::math::{Fine, Fx, Vec2, fx};
+use crate::math::{Fine, Fx, Vec2, fx, ratio};
 use crate::rules::{Figures, Rulebook};
 use crate::sim::squads::{Exposure, Field, Post, Squad, Task};
 use crate::sim::{Command, Refusal, SquadId, World};
@@ -171,7 +171,7 @@ impl World {
         let (mut ground, at) = (robot.ground(&self.map), self.map.clamp(at));
         let fits =
             |&at: &Vec2| robot.hull.flies() || robot.outline().moved_to(at).fits(&mut ground);
-        spiral(at, Fx::ONE, 6).find(fits).unwrap_or(at)
+        spiral(at, ratio(3, 2), 4).find(fits).unwrap_or(at)
     }
 
     /// Sends each robot to the slot at a post that keeps it from crossing the others.
@@ -282,7 +282,9 @@ impl World {
     /// Does what a task that only robots have asks now.
     pub(in crate::sim) fn run_errands(&mut self, index: u32, field: Option<&Field>) {
         let squad = &self.squads[index as usize];
-        let (task, team, waits) = (squad.task, squad.team, !squad.queue.is_empty());
+        // With something else to do next, a task that could go on for ever ends when it is of no use.
+        let (task, team, waits) =
+            (squad.task, squad.team, !squad.queue.is_empty() || squad.self_willed);
         let other = task.squad().and_then(|id| self.living(id));
         let other = other.filter(|&other| self.squads[other as usize].is_seen_by(team));
         let robot_of = |target| if let Target::Robot(j) = target { Some(j) } else { None };

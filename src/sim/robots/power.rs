@@ -60,12 +60,16 @@ impl World {
                     (robot.status, robot.moving, robot.cargo.mining) = (Status::Dark, false, false);
                     robot.shield = robot.shield.min(figures.hull_shield);
                     net = each_tick(figures.output);
-                    field.events.push(Event::PowerLost { squad: squad.id, at: robot.at });
+                    // One with too small a reactor goes dark again and again, which is news only once.
+                    if !std::mem::replace(&mut robot.flagging, true) {
+                        field.events.push(Event::PowerLost { squad: squad.id, at: robot.at });
+                    }
                     darkened.push(i);
                 }
                 let stored = net.min(intake).min(figures.battery_capacity - robot.battery);
                 robot.battery = (robot.battery + stored).max(Fine::ZERO);
                 spare[i] = net - stored;
+                robot.flagging = robot.flagging && robot.battery * 2 < figures.battery_capacity;
                 let room =
                     (intake - stored.max(Fine::ZERO)).min(figures.battery_capacity - robot.battery);
                 if room > 0 {

@@ -43,6 +43,13 @@ pub struct Way {
     pub asks: u32,
 }
 
+impl Way {
+    /// Whether, from a place, it would do as well for another goal.
+    pub fn leads_near(&self, at: Vec2, goal: Vec2) -> bool {
+        self.goal.is_some_and(|old| old.within(goal, at.distance(goal) / 4 + fx(2)))
+    }
+}
+
 impl Robot {
     /// The waypoints that it has still to pass.
     pub fn waypoints(&self) -> &[Vec2] {
@@ -87,7 +94,7 @@ impl World {
         let way = &mut robot.way;
         way.looks = now + GLANCE - (now + i as u32) % GLANCE;
         let first = way.goal.is_none();
-        let moved = way.goal.is_some_and(|old| !old.within(goal, at.distance(goal) / 4 + fx(2)));
+        let moved = !first && !way.leads_near(at, goal);
         if first || moved {
             way.goal = Some(goal);
         }
@@ -139,7 +146,8 @@ impl World {
         }
         if lost && !way.asked && now >= way.asks {
             (way.asked, way.fresh, way.asks) = (true, first, now + 2 * GLANCE);
-            self.planner.robots.push_back(i as u32);
+            let seat = self.squads[robot.squad as usize].id.seat;
+            self.planner.queue(seat).robots.push_back(i as u32);
         } else if first {
             way.fresh = true;
         }

@@ -6,8 +6,8 @@ use super::{Dice, Field, Post, Squad, Task};
 use crate::map::{CellPos, Ground};
 use crate::math::{Angle, Fx, Vec2, fx, ratio};
 use crate::path::{Ending, Influence, Request, Route, Search};
-use crate::rules::Rulebook;
-use crate::sim::{Aggression, Event, World, ticks};
+use crate::rules::{Rulebook, SEAT_LIMIT};
+use crate::sim::{Aggression, Event, Seat, World, ticks};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, VecDeque};
 
@@ -65,11 +65,26 @@ pub enum Traveller {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Planner {
     pub current: Option<(Traveller, Search)>,
+    /// For each seat. Seats take turns, so that none can keep another waiting.
+    pub queues: [Queue; SEAT_LIMIT as usize],
+    /// The seat whose turn was last.
+    pub served: u8,
+    /// The waypoints of each soldier who has a path of its own; none while it waits for them.
+    pub detours: BTreeMap<u32, VecDeque<Vec2>>,
+}
+
+/// The indices of those of one seat who wait for a search.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Queue {
     pub squads: VecDeque<u32>,
     pub robots: VecDeque<u32>,
     pub soldiers: VecDeque<u32>,
-    /// The waypoints of each soldier who has a path of its own; none while it waits for them.
-    pub detours: BTreeMap<u32, VecDeque<Vec2>>,
+}
+
+impl Planner {
+    pub fn queue(&mut self, seat: Seat) -> &mut Queue {
+        &mut self.queues[usize::from(seat.0)]
+    }
 }
 
 /// The point itself if it is open, or the nearest open cell within `reach` cells of it.
@@ -150,11 +165,11 @@ impl World {
         let asked = std::mem::replace(&mut way.searching, !straight);
         let overtaken = self.planner.current.take_if(|(who, _)| *who == Traveller::Squad(index));
         if !straight && (!asked || overtaken.is_some()) {
-            self.planner.squads.push_back(index);
+            self.planner.queue(squad.id.seat).squads.push_back(index);
         }
     }
 
-    /// Spends this tick's search: on squads first, then on robots, then on soldiers who have lost their way.
+    /// Spends this tick's search, for each seat on squads first, then on robots, then on soldiers who have lost their way.
     #[inline(never)]
     pub(in crate::sim) fn plan_routes(&mut self, field: &mut Field) {
         // Squads that are about to form up for a new order have spent part of the tick already.
@@ -193,7 +208,14 @@ impl World {
     }
 
     fn next_search(&mut self, field: &mut Field) -> Option<(Traveller, Search)> {
-        while let Some(index) = self.planner.squads.pop_front() {
+        (1..=SEAT_LIMIT).find_map(|n| {
+            let seat = (self.planner.served % SEAT_LIMIT + n) % SEAT_LIMIT;
+            self.next_search_of(Seat(seat), field).inspect(|_| self.planner.served = seat)
+        })
+    }
+
+    fn next_search_of(&mut self, seat: Seat, field: &mut Field) -> Option<(Traveller, Search)> {
+        while let Some(index) = self.planner.queue(seat).squads.pop_front() {
             let squad = &self.squads[index as usize];
             let Some(to) = squad.way.goal.filter(|_| squad.way.searching && squad.alive > 0) else {
                 continue;
@@ -205,12 +227,12 @@ impl World {
             self.squads[index as usize].way.from = from;
             return Some((Traveller::Squad(index), Search::new(request)));
         }
-        while let Some(index) = self.planner.robots.pop_front() {
+        while let Some(index) = self.planner.queue(seat).robots.pop_front() {
             if let Some(request) = self.request_of(index as usize) {
                 return Some((Traveller::Robot(index), Search::new(request)));
             }
         }
-        while let Some(index) = self.planner.soldiers.pop_front() {
+        while let Some(index) = self.planner.queue(seat).soldiers.pop_front() {
             if !self.soldiers.lives(index) || !self.planner.detours.contains_key(&index) {
                 continue;
             }

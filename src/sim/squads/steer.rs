@@ -241,7 +241,7 @@ impl Drill<'_, '_> {
             return None;
         }
         self.planner.detours.insert(index, VecDeque::new());
-        self.planner.soldiers.push_back(index);
+        self.planner.queue(self.squad.id.seat).soldiers.push_back(index);
         self.soldiers.stuck[i] = 0;
         None
     }

@@ -126,7 +126,9 @@ impl World {
 
     /// Begins a task at once, so that the squad moves on this very tick.
     pub(in crate::sim) fn take_up(&mut self, index: u32, task: Task) {
-        self.stop_robots(index);
+        if task.post().is_none() {
+            self.stop_robots(index);
+        }
         if task == Task::Idle {
             self.squads[index as usize].self_willed = false;
             self.rouse(index);

@@ -44,7 +44,7 @@ fn it_knows_what_its_side_sees_and_no_more() {
 #[test]
 fn it_reads_the_ground_near_it() {
     let field = "fill stone_wall 30,60 to 30,70\nfill earth 25,90 ore 200";
-    let text = "print(terrain(place(30, 64))); print([terrain(place(150, 64)), find_ore(10), find_ore(40)]);
+    let text = "print(terrain(place(30, 64))); print([terrain(place(115, 64)), find_ore(10), find_ore(40)]);
         print([is_clear(place(40, 64)), is_clear(place(20, 100)), map_size().x, is_explored(place(190, 5))]);
         print([bearing(place(20, 100)), distance(towards(place(20, 0), -7), place(20, 100)), offset(position(), 180, 5).x]);";
     let expected = "#{\"armour\": 20, \"kind\": \"stone_wall\", \"ore\": 0, \"passable\": false, \"wreck\": false} | \
@@ -235,4 +235,57 @@ fn the_reference_is_that_of_the_table_and_no_call_hides_a_standard_function() {
     }
     let cost = |name| Api::CALLS.iter().find(|call| call.name == name).unwrap().cost;
     assert_eq!(cost("visible_units"), 100);
+}
+
+#[test]
+fn every_call_that_needs_a_way_throws_when_there_is_none_and_a_players_order_says_so() {
+    let field = "fill water 60,0 to 75,127\nfill earth 90,64 ore 200\nsquad a seat 0 1 miner at 20,64\n\
+        squad f seat 0 1 scout at 100,20\nsquad b seat 1 1 hauler at 100,100";
+    for call in ["mine(place(90, 64))", "dock(nearest_friend())", "ram(nearest_enemy(200))"] {
+        for whole in [false, true] {
+            let text = format!("wait(10); try {{ {call}; }} catch (e) {{ print(e.error); }}");
+            assert_eq!(
+                check(field).load("a", &text, whole).until(400).said("a"),
+                "ErrorNoRoute",
+                "{call} {whole}"
+            );
+        }
+    }
+    let battle = check(&format!("{field}\nat 0 a mine 90,64\nby 400 a cut-off"));
+    assert!(battle.events.contains(&Event::Unreachable(battle.id("a"))));
+}
+
+#[test]
+fn a_goal_that_is_renewed_on_every_tick_is_still_reached_round_a_wall() {
+    for whole in [false, true] {
+        let battle = check(&format!("{FIELD}fill rock 60,30 to 62,100"));
+        let battle =
+            battle.load("a", "loop { head_for(place(100 + random(), 64)); wait(); }", whole);
+        battle.wait_for(700, |battle| battle.robot("a").at.x > 99);
+    }
+}
+
+#[test]
+fn a_squads_calls_end_as_a_robots_do() {
+    let battle = check("fill earth 40,64 ore 200\nsquad a seat 0 1 miner at 20,64").load(
+        "a",
+        "print(mine(place(40, 64)));",
+        true,
+    );
+    assert_eq!(battle.until(300).said("a"), "true");
+    let battle = check(
+        "map 400 128\nsquad a seat 0 1 warden at 20,64\nsquad b seat 1 1 scout at 90,64\nat 5 b move 395,64",
+    );
+    assert_eq!(
+        battle.load("a", "print(attack(wait_for_enemy()));", true).until(900).said("a"),
+        "false"
+    );
+}
+
+#[test]
+fn a_robot_that_was_carried_goes_on_to_where_its_program_sent_it() {
+    let field = "squad a seat 0 1 scout at 20,20\nsquad h seat 0 1 hauler at 20,30\nat 0 h lift a\nat 0 h then move 100,100\nat 0 h then unload";
+    let battle =
+        run(field, "while has_power() { wait(); } print([move_to(20, 20), position().x]);");
+    assert_eq!(battle.until(900).said("a"), "[true, 20.0]");
 }

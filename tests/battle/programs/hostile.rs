@@ -180,3 +180,15 @@ fn time_for_a_unit_of_cost() {
     times.iter().for_each(|(ratio, body, name)| println!("{ratio:5.1} {name:3} {body}"));
     assert!(times.len() > 100);
 }
+
+#[test]
+fn one_sides_searches_do_not_keep_anothers_waiting() {
+    let mut text = "map 400 400\nfill rock 370,330 to 371,390\nsquad a seat 0 50 scout at 40,60 files 10 times 4 by 0,80\n\
+        squad b seat 1 1 miner at 350,360\nat 50 b move 390,360\n".to_owned();
+    for n in 0..12 {
+        let top = n % 2 * 12;
+        text += format!("fill rock {x},{top} to {x},{}\n", top + 387, x = 60 + 20 * n).as_str();
+    }
+    let battle = run(&text, "loop { head_for(place(320, random(400))); wait(2); }");
+    battle.wait_for(450, |battle| battle.robot("b").at.x > 389);
+}
