@@ -55,7 +55,7 @@ pub fn deploy(world: &mut World, seat: Seat, squads: &[(Model, u16)]) {
     let mut rows = [(1, [Fx::ZERO; 2]); 2];
     let mut post = |(model, count): &(Model, u16)| {
         let figures = &model.figures;
-        let rear = figures.missiles.count > 0 || figures.cannon.range > 80;
+        let rear = figures.missiles.count > 0 || figures.cannon.range > 75;
         let width = (figures.radius * 2 + view.rules().march.hull_gap) * i32::from(*count) + fx(4);
         let (row, wings) = &mut rows[usize::from(rear)];
         if wings[0].min(wings[1]) + width > side.zone * 3 / 4 {

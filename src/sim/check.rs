@@ -123,6 +123,9 @@ impl World {
             && squad.strength <= squad.cost
             && squad.engaged <= squad.count
             && self.on_map(squad.centre)
+            && squad.spots().len() <= usize::from(squad.count)
+            && squad.spots().iter().all(|&spot| self.on_map(spot))
+            && (Fx::ZERO..=EXTENT_LIMIT).contains(&squad.spot_radius())
             && (Fx::ZERO..=EXTENT_LIMIT).contains(&squad.extent)
             && [squad.drift.x, squad.drift.y].iter().all(|part| up_to(part.saturating_abs(), 2))
             && squad.haste.is_none_or(|haste| up_to(haste, 1))

@@ -27,9 +27,14 @@ pub struct Sight {
 }
 
 impl Squad {
-    /// What this squad sees.
-    pub(super) fn sight(&self) -> Sight {
-        Sight { at: self.centre, radius: self.build.sight + self.extent }
+    /// How far it sees from each of its spots, in metres.
+    pub(super) fn sight(&self) -> Fx {
+        self.build.sight + self.spot_radius()
+    }
+
+    /// What it sees.
+    pub(super) fn sights(&self) -> impl Iterator<Item = Sight> {
+        self.spots().iter().map(|&at| Sight { at, radius: self.sight() })
     }
 }
 
@@ -38,7 +43,7 @@ impl Squad {
 pub struct Explored(Shared<BTreeMap<(i32, i32), u64>>);
 
 /// The fog cell under a point.
-pub fn fog_cell(at: Vec2) -> (i32, i32) {
+fn fog_cell(at: Vec2) -> (i32, i32) {
     let cell = CellPos::of(at);
     (cell.x.div_euclid(FOG_CELL), cell.y.div_euclid(FOG_CELL))
 }
@@ -77,6 +82,16 @@ impl Explored {
 }
 
 impl World {
+    /// Marks what a squad sees as explored, if it has moved on by a fog cell.
+    pub(super) fn explore(&mut self, squad: u32) {
+        let squad = &mut self.squads[squad as usize];
+        let cells = squad.spots().iter().map(|&spot| fog_cell(spot));
+        let sum = Some(cells.fold((0, 0), |sum, cell| (sum.0 + cell.0, sum.1 + cell.1)));
+        if std::mem::replace(&mut squad.explored_from, sum) != sum {
+            squad.sights().for_each(|sight| self.explored[usize::from(squad.team.0)].add(sight));
+        }
+    }
+
     /// Each side knows the ground on which it places its army.
     pub(super) fn explore_zones(&mut self) {
         for side in &self.sides {

@@ -77,7 +77,6 @@ impl Grid {
     }
 
     /// Visits runs of [`Grid::points`] that hold everything within `reach` of `at`, each once.
-
     #[inline]
     pub fn runs(&self, at: Vec2, reach: Fx, mut visit: impl FnMut(Range<usize>)) {
         let squares = |middle: Fx| {

@@ -201,7 +201,7 @@ impl World {
         self.run_programs(&mut field);
         self.take_aim(&mut field);
         self.aim_robots(&field);
-        self.work(&field);
+        self.work(&mut field);
     }
 
     /// The random numbers of this tick for one purpose.

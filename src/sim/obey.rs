@@ -79,6 +79,7 @@ impl World {
             let mut dice = self.dice(super::squads::Dice::Begin);
             for squad in 0..self.squads.len() as u32 {
                 self.timers.add(self.tick + dice.below(super::squads::THINK), Timer::Think(squad));
+                self.explore(squad);
                 self.start_programs(squad);
             }
             events.push(Event::Began);

@@ -126,12 +126,16 @@ pub fn robots(units: u32, seed: u64) -> Result<Value, Failure> {
 /// one in every robot that only waits.
 pub fn programs(units: u32, seed: u64) -> Result<Value, Failure> {
     let bare = firefight(units, seed)?;
-    let with = |sources: &[Box<Source>]| {
+    let with = |sources: &[Source]| {
         let squads = bare.view_all().squads().map(|squad| squad.id()).zip(sources.iter().cycle());
-        let order = |(id, source): (SquadId, &Box<Source>)| {
+        let order = |(id, source): (SquadId, &Source)| {
             (
                 id.seat,
-                Order::Program { squads: vec![id], source: Some(source.clone()), whole: false },
+                Order::Program {
+                    squads: vec![id],
+                    source: Some(source.clone().into()),
+                    whole: false,
+                },
             )
         };
         let mut world = bare.clone();
@@ -139,13 +143,14 @@ pub fn programs(units: u32, seed: u64) -> Result<Value, Failure> {
         (0..WARM_UP).for_each(|_| drop(world.step(&[])));
         fight(world, units)
     };
-    let stock: Vec<_> = stock_programs().filter_map(|stock| stock_source(stock.0)).collect();
+    let stock: Vec<_> =
+        stock_programs().filter_map(|stock| Some(*stock_source(stock.0)?)).collect();
     let asleep = Source {
         name: "asleep".into(),
         text: "fn main() { wait(1000000); }".into(),
         ..Source::default()
     };
-    let (none, waiting, mut all) = (with(&[]), with(&[asleep.into()]), with(&stock));
+    let (none, waiting, mut all) = (with(&[]), with(&[asleep]), with(&stock));
     let over_none =
         |run: &Value, figure: &str| Some(rounded(run[figure].as_f64()? / none[figure].as_f64()?));
     all["tick_over_no_programs"] = json!(over_none(&all, "cpu_ms_per_tick"));

@@ -184,7 +184,8 @@ fn a_long_program_crosses_a_bad_network_whole_and_holds_up_no_other_order() {
     let mut luck = crate::math::Rng::new(1);
     let noise: Vec<_> = (0..5000).map(|_| format!("// {:x}", luck.bits())).collect();
     let text = noise.join("\n") + "\nprint(6 * 7);";
-    let squads: Vec<_> = table.peer(GUEST).view().own().take(1).map(|squad| squad.id()).collect();
+    let squads: Vec<_> =
+        table.peer(GUEST).world().view(Seat(1)).own().take(1).map(|squad| squad.id()).collect();
     let source =
         Some(crate::script::Source { name: "long".into(), text, ..Default::default() }.into());
     table.peer(GUEST).send(Order::Program { squads: squads.clone(), source, whole: true });
@@ -196,7 +197,7 @@ fn a_long_program_crosses_a_bad_network_whole_and_holds_up_no_other_order() {
     table.run(900);
     table.processes[GUEST].plug.cut(false);
     table.run(20_000);
-    let view = table.peer(GUEST).view();
+    let view = table.peer(GUEST).world().view(Seat(1));
     let said: Vec<_> = view
         .squad(squads[0])
         .unwrap()

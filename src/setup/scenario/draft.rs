@@ -156,7 +156,10 @@ impl Draft<'_> {
             match self.rules.soldiers.named(name).ok_or_else(design) {
                 Ok(kind) => companies.push(Company { kind, count }),
                 Err(Some(design)) if companies.is_empty() && words.has("at") => {
-                    return Ok(Troops::Robots(design, count));
+                    let flaw = design.flaws(self.rules).into_iter().next();
+                    return flaw.map_or(Ok(Troops::Robots(design, count)), |flaw| {
+                        Err(format!("`{name}` cannot be built: {flaw}"))
+                    });
                 }
                 Err(Some(_)) => return Err("robots do not share a squad with other kinds".into()),
                 Err(None) => return Err(format!("`{name}` is not a soldier kind or a design")),

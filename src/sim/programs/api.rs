@@ -13,6 +13,7 @@ macro_rules! calls {
     })*) => {
         $(
             #[derive(Clone, Copy, PartialEq, Eq)]
+            #[allow(clippy::enum_variant_names, reason = "they are named for their calls")]
             pub enum $section { $($variant),* }
         )*
 

@@ -1,8 +1,8 @@
 //! Checks the programs of a world that came from a peer. Their code has already been compiled
 //! afresh from its source, as the world was read.
 
-use super::host::{MAILBOX_LIMIT, MESSAGE_LIMIT, TIMER_LIMIT};
 use super::notes::KEPT;
+use super::post::{MAILBOX_LIMIT, MESSAGE_LIMIT, TIMER_LIMIT};
 use super::schedule::HAPPENING_LIMIT;
 use super::{Allowance, Happening, MEMORY_LIMIT, Mind};
 use crate::script::Code;

@@ -191,7 +191,7 @@ impl Turn<'_, '_> {
         if self.body.is_some() {
             return Err(Exception::new(
                 "ErrorNotASquad",
-                "Only a program that commands a whole squad can do this",
+                format!("`{}` needs a program that commands a whole squad", self.calling),
             ));
         }
         let (index, blocks) = (self.who.squad, call == Lead::AttackMove);

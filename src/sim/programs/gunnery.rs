@@ -35,12 +35,13 @@ impl Turn<'_, '_> {
     ) -> Outcome<Option<Weapon>> {
         let (world, figures) = (&*self.world, &self.world.model(i).figures);
         let count = kind(0).gun(figures).count as u8;
+        let what = if kind(0) == Weapon::Rail(0) { "rail" } else { "barrel" };
         let numbers = match number.map(Value::int).transpose()? {
             Some(n) if (0..count.into()).contains(&n) => n as u8..n as u8 + 1,
             Some(n) => {
                 return Err(Exception::new(
                     "ErrorRefused",
-                    format!("It has {count} of those, counted from 0, and so no {n}"),
+                    format!("There is no {what} {n}: it has {count}, counted from 0"),
                 ));
             }
             None => 0..count,

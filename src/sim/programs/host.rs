@@ -1,26 +1,15 @@
-//! One turn of one program: its waits, its events and its messages.
+//! One turn of one program: ending its waits, and handing it its events.
 
-use super::api::{ALL, Call, On, Time};
+use super::api::{ALL, Api, Call, On};
 use super::contacts::{Unit, number};
-use super::{Happening, Letter, Mind, Reminder, Who};
+use super::{Happening, Mind, Reminder, Who};
 use crate::codec::Shared;
 use crate::math::{Fx, Vec2};
 use crate::script::{
-    Code, Event, Exception, Host, Machine, Plain, Reply, Status, Task, Value, Values,
+    Code, Event, Exception, Host, Interface, Machine, Plain, Reply, Status, Task, Value, Values,
 };
 use crate::sim::squads::Field;
 use crate::sim::{Command, Goal, LAST_TICK, World};
-
-/// The most messages that wait for one program, and the most bytes in one.
-pub const MAILBOX_LIMIT: usize = 32;
-pub const MESSAGE_LIMIT: u32 = 4096;
-
-/// The most timers that a program has, and the most bytes in the name of one.
-pub const TIMER_LIMIT: usize = 8;
-const NAME_LIMIT: usize = 64;
-
-/// What putting a message in a mailbox costs.
-const POSTAGE: u32 = 30;
 
 pub type Outcome<T = Reply> = Result<T, Exception>;
 
@@ -72,11 +61,13 @@ pub struct Turn<'a, 'tick> {
     pub body: Option<usize>,
     /// Whether the call in hand is a handler's, so that `main` may be waiting under it.
     pub in_handler: bool,
+    /// The name of that call.
+    pub calling: &'static str,
 }
 
 impl<'a, 'tick> Turn<'a, 'tick> {
     pub fn new(world: &'a mut World, field: &'a mut Field<'tick>, who: Who) -> Self {
-        Self { body: world.body(who), world, field, who, in_handler: false }
+        Self { body: world.body(who), world, field, who, in_handler: false, calling: "" }
     }
 
     pub fn mind(&mut self) -> &mut Mind {
@@ -86,7 +77,13 @@ impl<'a, 'tick> Turn<'a, 'tick> {
     /// The index of its robot, for a call that needs one.
     pub fn robot(&self) -> Outcome<usize> {
         self.body.ok_or_else(|| {
-            Exception::new("ErrorNotARobot", "Only a program in a single robot can do this")
+            Exception::new(
+                "ErrorNotARobot",
+                format!(
+                    "`{}` needs a program in a single robot, not in a whole squad",
+                    self.calling
+                ),
+            )
         })
     }
 
@@ -94,7 +91,7 @@ impl<'a, 'tick> Turn<'a, 'tick> {
         self.world.place_of(self.who)
     }
 
-    fn handles(&self, on: On) -> bool {
+    pub fn handles(&self, on: On) -> bool {
         self.world.crew(self.who.squad).is_some_and(|crew| crew.handles(on))
     }
 
@@ -118,6 +115,8 @@ impl<'a, 'tick> Turn<'a, 'tick> {
         while !self.handles(On::Message) && self.has_mail() {
             if let Some(letter) = self.mind().mail.pop_front().filter(|_| machine.catches(code)) {
                 machine.edit().throw(code, Exception::thrown(Plain::clone(&letter.body)));
+                // The next is for when it has dealt with this one.
+                break;
             }
         }
         self.wants_a_turn(machine)
@@ -145,114 +144,6 @@ impl<'a, 'tick> Turn<'a, 'tick> {
             Wait::Errand(_) => self.errand_outcome(),
             Wait::Helm => self.has_the_helm().then_some(Ok(false.into())),
         }
-    }
-
-    /// The tick that is a given number of ticks away, and at least one.
-    fn after(&self, ticks: Value) -> Outcome<u32> {
-        let ticks = ticks
-            .int()
-            .or_else(|_| ticks.num().map(|ticks| ticks.fx().saturating_ceil().to_num()))?;
-        Ok((self.world.tick + ticks.clamp(1, LAST_TICK.into()) as u32).min(LAST_TICK))
-    }
-
-    fn keep_time(&mut self, call: Time, given: &[Value], values: &mut Values) -> Outcome {
-        match call {
-            Time::WaitOne => Wait::Until(self.world.tick + 1).block(),
-            Time::Wait => Wait::Until(self.after(given[0])?).block(),
-            Time::WaitForEnemy | Time::WaitForEnemyUpTo => {
-                let until = given.first().map_or(Ok(LAST_TICK), |&ticks| self.after(ticks))?;
-                let (foe, work) = self.nearest_enemy(None);
-                values.charge(work);
-                foe.map_or(Wait::Enemy(until).block(), |foe| Ok(self.contact(foe, values)?.into()))
-            }
-            Time::SetTimer | Time::Every | Time::CancelTimer => {
-                let due = given.get(1).map(|&ticks| self.after(ticks)).transpose()?;
-                let (name, now, heard) =
-                    (values.text(given[0])?, self.world.tick, self.handles(On::Timer));
-                let timers = &mut self.mind().timers;
-                timers.retain(|timer| *timer.name != *name);
-                let Some(due) = due else { return Ok(().into()) };
-                if !heard {
-                    return Err(Exception::new(
-                        "ErrorFunctionNotFound",
-                        "A timer needs a function `on_timer`",
-                    ));
-                }
-                if timers.len() >= TIMER_LIMIT || name.len() > NAME_LIMIT {
-                    let limits = format!(
-                        "A program has at most {TIMER_LIMIT} timers, with names of up to {NAME_LIMIT} bytes"
-                    );
-                    return Err(Exception::new("ErrorDataTooLarge", limits));
-                }
-                timers.push(Reminder {
-                    name: name.into(),
-                    due,
-                    period: if call == Time::Every { due - now } else { 0 },
-                });
-                Ok(().into())
-            }
-            Time::Send => {
-                let (to, body) = (self.unit(given[0], values)?, message(given[1], values)?);
-                let Some(to) = to.and_then(|to| self.reader(to)) else { return Ok(false.into()) };
-                let full = || {
-                    Exception::new(
-                        "ErrorMailboxFull",
-                        format!("{MAILBOX_LIMIT} messages are waiting there already"),
-                    )
-                };
-                self.deliver(to, &body).then_some(true.into()).ok_or_else(full)
-            }
-            Time::Broadcast | Time::BroadcastWithin => {
-                let body = message(given[0], values)?;
-                let mut readers: Vec<_> = match given.get(1) {
-                    Some(&metres) => self
-                        .friends_within(metres.num()?.fx(), values)
-                        .into_iter()
-                        .filter_map(|unit| self.reader(unit))
-                        .collect(),
-                    None => self
-                        .world
-                        .crew_of(self.who.squad)
-                        .filter(|&who| self.is_reading(who))
-                        .collect(),
-                };
-                readers.sort_unstable();
-                readers.dedup();
-                readers.retain(|&reader| reader != self.who);
-                values.charge(POSTAGE * readers.len() as u32);
-                Ok((readers.into_iter().filter(|&to| self.deliver(to, &body)).count() as i64)
-                    .into())
-            }
-        }
-    }
-
-    fn is_reading(&self, who: Who) -> bool {
-        let alive = self
-            .world
-            .body(who)
-            .is_none_or(|i| self.world.robots[i].status != crate::sim::Status::Lost);
-        alive && self.world.mind(who).is_some_and(|mind| mind.fault.is_none())
-    }
-
-    /// The program that reads a friend's mail.
-    fn reader(&self, unit: Unit) -> Option<Who> {
-        let who = match unit {
-            Unit::Robot(i) => self.world.pilot_of(i as usize)?,
-            Unit::Squad(squad) => Who { squad, slot: 0 },
-            Unit::Missile(_) => return None,
-        };
-        let team = |who: Who| self.world.squads[who.squad as usize].team;
-        (team(who) == team(self.who) && self.is_reading(who)).then_some(who)
-    }
-
-    fn deliver(&mut self, to: Who, body: &Shared<Plain>) -> bool {
-        let letter =
-            Letter { sent: self.world.tick, from: self.own_unit().id(), body: body.clone() };
-        let mail = &mut self.world.mind_mut(to).mail;
-        let room = mail.len() < MAILBOX_LIMIT;
-        mail.extend(room.then_some(letter));
-        self.world.programs.awake.extend(room.then_some(to));
-        room
     }
 
     /// An order, as `on_order` is given it.
@@ -289,16 +180,9 @@ impl<'a, 'tick> Turn<'a, 'tick> {
     }
 }
 
-fn message(value: Value, values: &mut Values) -> Outcome<Shared<Plain>> {
-    let too_large = |_| {
-        Exception::new("ErrorDataTooLarge", format!("A message is at most {MESSAGE_LIMIT} bytes"))
-    };
-    values.export(value, MESSAGE_LIMIT).map(Shared::new).map_err(too_large)
-}
-
 impl Host for Turn<'_, '_> {
     fn call(&mut self, call: usize, given: &[Value], values: &mut Values) -> Outcome {
-        self.in_handler = values.task() == Task::Handler;
+        (self.in_handler, self.calling) = (values.task() == Task::Handler, Api::CALLS[call].name);
         match ALL[call] {
             Call::Own(call) => self.tell_of_itself(call, values).map(Reply::Value),
             Call::Part(call) => self.tell_of_part(call, values).map(Reply::Value),

@@ -91,7 +91,10 @@ impl Turn<'_, '_> {
 
     pub fn draw(&mut self, call: Draw, given: &[Value], values: &mut Values) -> Outcome<()> {
         let shape = match call {
-            Draw::Clear => return Ok(self.notes().drawings.clear()),
+            Draw::Clear => {
+                self.notes().drawings.clear();
+                return Ok(());
+            }
             Draw::Pen => {
                 let [red, green, blue] =
                     [0, 1, 2].map(|n| given[n].num().map(|part| part.fx().saturating_to_num()));

@@ -1,10 +1,9 @@
 //! The calls that only ask: about itself, about what its side sees, and about the ground.
 
 use super::api::{Land, Look, Own, Part, Sum};
-use super::contacts::{
-    ANYWHERE, Unit, angle, degrees, nearest_first, number, place, place_value, point,
-};
+use super::contacts::{ANYWHERE, Unit, angle, degrees, number, place, place_value, point};
 use super::host::{Outcome, Turn};
+use super::nearby::nearest_first;
 use crate::map::{CellPos, Ground, PLAIN_ORE};
 use crate::math::{Angle, Fine, Fx, Vec2, fx, scale};
 use crate::rules::TICKS_PER_SECOND;
@@ -78,7 +77,7 @@ impl Turn<'_, '_> {
                 )?
             }
             Part::Shield => number(robot.shield),
-            Part::ShieldCapacity => number(figures.shield_capacity),
+            Part::ShieldCapacity => number(robot.shield_capacity(figures)),
             Part::Battery => number(robot.battery),
             Part::BatteryCapacity => number(figures.battery_capacity),
             Part::PowerDraw => number(robot.draw(figures, &rules.robots)),

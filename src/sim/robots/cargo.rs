@@ -2,11 +2,11 @@
 
 use super::outline::spiral;
 use super::power::{TOUCH, each_tick};
-use super::{BERTH, Errand, Outline, Robot, Status};
+use super::{BERTH, Ending, Errand, Outline, Robot, Status};
 use crate::map::{CellPos, PLAIN_ORE};
 use crate::math::{Fine, Fx, SLIVER, Vec2, fx, ratio};
-use crate::sim::World;
 use crate::sim::squads::Field;
+use crate::sim::{Event, Refusal, World};
 use serde::{Deserialize, Serialize};
 
 /// How many cells from an emptied one a miner looks for the next.
@@ -78,7 +78,7 @@ impl World {
 
     /// Drills turn, cargo moves, and passengers follow their carriers.
     #[inline(never)]
-    pub(in crate::sim) fn work(&mut self, field: &Field) {
+    pub(in crate::sim) fn work(&mut self, field: &mut Field) {
         let mut set_down = Vec::new();
         for i in 0..self.robots.len() {
             self.robots[i].cargo.mining = false;
@@ -190,7 +190,13 @@ impl World {
         let figures = |n: usize| &self.model(n).figures;
         let (from, to) = self.giver_and_taker(i, j);
         let charges = |giver: usize, taker: usize| {
-            figures(giver).endurance().is_none()
+            let spare = |n: usize| {
+                figures(n).output
+                    - figures(n).parts_draw
+                    - figures(n).hull_draw * i64::from(self.robots[n].hull.flies())
+            };
+            spare(giver) > SLIVER
+                && spare(giver) + spare(taker) > SLIVER
                 && self.robots[taker].battery * 100 < figures(taker).battery_capacity * 98
         };
         let Cargo { ore, scrap, .. } = self.robots[from].cargo;
@@ -220,13 +226,19 @@ impl World {
     }
 
     /// `set_down` has the robots that were put on the map this tick, which the grid does not.
-    fn unload(&mut self, i: usize, field: &Field, set_down: &mut Vec<Outline>) {
+    fn unload(&mut self, i: usize, field: &mut Field, set_down: &mut Vec<Outline>) {
         let Some(j) = self.passengers(i).next() else { return self.robots[i].stop(self.tick) };
         if !self.has_moved(i, j) {
             return;
         }
         let Some(at) = self.room_beside(i, j, field, set_down) else {
-            return self.robots[i].stop(self.tick);
+            let seat = self.squads[self.robots[i].squad as usize].id.seat;
+            field.events.extend(
+                self.robots[i]
+                    .follows_squad()
+                    .then_some(Event::Refused { seat, why: Refusal::NoRoom }),
+            );
+            return self.end_errand(i, Ending::Lost);
         };
         let load = &mut self.robots[j];
         (load.status, load.at) = (Status::Working, at);

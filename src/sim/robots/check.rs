@@ -73,6 +73,9 @@ impl World {
                 .chain([robot.manners.anchor.0, robot.manners.shove.from])
                 .all(near_map)
             && [way.offset.x, way.offset.y].iter().all(|part| part.saturating_abs() < 1000)
+            && robot.manners.foil.is_none_or(|(foil, _)| {
+                self.on_map(foil.at) && (Fx::ZERO..=fx(WIDTH_LIMIT)).contains(&foil.radius)
+            })
             && robot.manners.swerve.unsigned_abs() <= 8
             && up_to(robot.shield, figures.shield_capacity)
             && up_to(robot.battery, figures.battery_capacity)

@@ -18,6 +18,9 @@ const EASY: Fx = ratio(3, 2);
 /// Ticks at the end of a route that falls short after which an errand is given up.
 const THWARTED: u32 = 40;
 
+/// Ticks against a hull that will not yield, with no way round, after which a place is given up.
+const FOILED: u32 = 400;
+
 /// Ticks between the marks that a hull leaves.
 const RUT: u32 = 3;
 
@@ -56,7 +59,7 @@ impl World {
                 if programmed {
                     self.mind_errand(i);
                 }
-                let want = self.want(i);
+                let want = self.want(i, field.events);
                 if programmed && matches!(self.robots[i].errand, Errand::Stand(..)) {
                     self.end_errand(i, Ending::Done);
                 }
@@ -133,7 +136,7 @@ impl World {
 
     /// What a robot's errand asks now. An errand that is done, or cannot be, ends.
     #[inline]
-    fn want(&mut self, i: usize) -> Want {
+    fn want(&mut self, i: usize, events: &mut Vec<Event>) -> Want {
         let (robot, now) = (&self.robots[i], self.tick);
         let facing = |there: Vec2| Some(Angle::of(there - robot.at));
         let approach = |there: Option<Outline>, gap: Fx| {
@@ -151,9 +154,11 @@ impl World {
                 if there && robot.way.goal.is_none() {
                     return Want::Stay(Some(facing));
                 }
-                return self.go_on(i, at, facing, there);
+                return self.go_on(i, at, facing, there, events);
             }
-            Errand::Go(at, facing) => return self.go_on(i, at, facing, robot.at.within(at, THERE)),
+            Errand::Go(at, facing) => {
+                return self.go_on(i, at, facing, robot.at.within(at, THERE), events);
+            }
             Errand::Close(target) => self.close_on(robot, target),
             Errand::Ram(target) => self.run_at(robot, target),
             Errand::Mine(cell) => {
@@ -196,7 +201,14 @@ impl World {
     }
 
     /// On to a place, or to a stand if it is there or will get no nearer.
-    fn go_on(&mut self, i: usize, at: Vec2, facing: Angle, there: bool) -> Want {
+    fn go_on(
+        &mut self,
+        i: usize,
+        at: Vec2,
+        facing: Angle,
+        there: bool,
+        events: &mut Vec<Event>,
+    ) -> Want {
         let (robot, now) = (&mut self.robots[i], self.tick);
         let patience = match robot.errand {
             _ if robot.manners.is_ousted => 0,
@@ -204,6 +216,15 @@ impl World {
             _ if robot.at.within(at, robot.radius * 2 + fx(4)) => 150,
             _ => u32::MAX,
         };
+        if robot.manners.foil.is_some_and(|foil| foil.1 > FOILED) {
+            let squad = &mut self.squads[robot.squad as usize];
+            if robot.follows_squad() && !std::mem::replace(&mut squad.way.cut_off, true) {
+                events.push(Event::Unreachable(squad.id));
+            }
+            self.robots[i].stop(now);
+            self.end_errand(i, Ending::NoRoute);
+            return Want::Stay(None);
+        }
         let ends = robot.is_cut_off() && robot.manners.stuck_for(now) > 20;
         if there || ends || robot.manners.stuck_for(now) > patience {
             robot.send(Errand::Stand(robot.at, facing), now);

@@ -23,7 +23,7 @@ pub enum Helm {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
     Done,
-    /// What it was after went out of sight.
+    /// What it was after went out of sight, or there was no room.
     Lost,
     NoRoute,
 }

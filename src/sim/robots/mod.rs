@@ -8,14 +8,17 @@ mod check;
 mod claims;
 mod collide;
 mod drive;
+mod errands;
+mod formation;
 mod helm;
+mod manners;
 mod muster;
-mod orders;
 mod outline;
 mod power;
 mod rockets;
 mod route;
 mod soldiers;
+mod targets;
 mod traffic;
 mod weapons;
 
@@ -34,8 +37,8 @@ use crate::codec::Shared;
 use crate::map::{CellPos, Ground, Map};
 use crate::math::{Angle, Fine, Fx, Vec2};
 use crate::rules::{HullType, Model, Rulebook, Team};
+use manners::Manners;
 use serde::{Deserialize, Serialize};
-use traffic::Manners;
 
 /// Something that can be aimed at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

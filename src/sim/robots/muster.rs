@@ -3,7 +3,7 @@
 use super::outline::spiral;
 use super::{BERTH, Errand, Outline, Robot};
 use crate::codec::Shared;
-use crate::math::{Fine, Fx, Vec2, fx};
+use crate::math::{Fine, Vec2, fx};
 use crate::rules::{Design, Model};
 use crate::sim::squads::{Post, Squad};
 use crate::sim::{Refusal, Seat, SquadId, World};
@@ -93,7 +93,7 @@ impl World {
         let mut taken: Vec<Outline> = Vec::new();
         for (other, number) in self.squads.iter().zip(0..) {
             let level = other.build.flies == squad.build.flies;
-            if other.centre.within(post.at, reach + other.spread(self))
+            if other.spot_near(post.at).within(post.at, reach + other.spot_radius())
                 && level
                 && number != index
                 && leaving.binary_search(&number).is_err()
@@ -122,15 +122,5 @@ impl World {
         self.survey(index);
         self.squads[index as usize].drift = Vec2::ZERO;
         Ok(())
-    }
-}
-
-impl Squad {
-    /// How far its members may be from its centre. Its extent is capped, and may say less.
-    fn spread(&self, world: &World) -> Fx {
-        let capped = self.extent >= crate::sim::squads::EXTENT_LIMIT;
-        let far = |robot: &Robot| robot.at.distance(self.centre);
-        let furthest = capped.then(|| world.robots[self.robots()].iter().map(far).max());
-        furthest.flatten().unwrap_or(self.extent)
     }
 }

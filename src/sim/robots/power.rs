@@ -63,8 +63,8 @@ impl World {
                     // One with too small a reactor goes dark again and again, which is news only once.
                     if !std::mem::replace(&mut robot.flagging, true) {
                         field.events.push(Event::PowerLost { squad: squad.id, at: robot.at });
+                        darkened.push(i);
                     }
-                    darkened.push(i);
                 }
                 let stored = net.min(intake).min(figures.battery_capacity - robot.battery);
                 robot.battery = (robot.battery + stored).max(Fine::ZERO);

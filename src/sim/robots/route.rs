@@ -3,10 +3,10 @@
 //! It goes straight while its outline clears the ground ahead, and otherwise asks for a route.
 //! Squad-mates who set out together share one search, and each keeps to its own side of it.
 
-use super::{Errand, Helm, Outline, Robot};
+use super::{BERTH, Errand, Helm, Outline, Robot};
 use crate::codec::Shared;
 use crate::math::{Fx, Vec2, fx, ratio};
-use crate::path::{Ending, Hull, Request, Route};
+use crate::path::{Ending, Hull, Influence, Request, Route};
 use crate::sim::{Event, World};
 use serde::{Deserialize, Serialize};
 
@@ -88,6 +88,8 @@ impl World {
         let (now, robot) = (self.tick, &mut self.robots[i]);
         let (outline, at, mut ground) = (robot.outline(), robot.at, robot.ground(&self.map));
         let stuck = robot.manners.stuck_for(now);
+        // What has barred its way for long, and will not yield.
+        let foil = robot.manners.foil.filter(|foil| foil.1 > DOUBT).map(|foil| foil.0);
         let doubts = stuck > DOUBT && robot.manners.walled;
         // In a crowd it cannot get to the very waypoint, and may have been carried past it.
         let pressed = robot.manners.was_held_up;
@@ -99,7 +101,11 @@ impl World {
             way.goal = Some(goal);
         }
         let mut clears = |outline: Outline, to: Vec2| {
-            outline.clears(&mut ground, outline.at + (to - outline.at).at_most(LOOK))
+            let to = outline.at + (to - outline.at).at_most(LOOK);
+            let foiled = |foil: Outline| {
+                outline.moved_to(foil.at.nearest_on(outline.at, to)).is_within(foil, Fx::ZERO)
+            };
+            !foil.is_some_and(foiled) && outline.clears(&mut ground, to)
         };
         let end = at + (goal - at).at_most((at.distance(goal) - short).max(Fx::ZERO));
         if at.within(end, LOOK) && !doubts && clears(outline, end) {
@@ -160,7 +166,19 @@ impl World {
         robot.way.asked = wanted && robot.way.goal.is_some();
         let hull = Some(Hull { radius: robot.radius, floats: robot.hull.floats() });
         let (from, to, team) = (robot.at, robot.way.goal.filter(|_| wanted)?, robot.team);
-        Some(Request { from, to, width: Fx::ZERO, hull, team, influences: Vec::new() })
+        let shun = |(foil, _): (Outline, u32)| Influence {
+            at: foil.at,
+            radius: foil.radius + robot.radius + BERTH,
+            cost: fx(64),
+        };
+        Some(Request {
+            from,
+            to,
+            width: Fx::ZERO,
+            hull,
+            team,
+            influences: robot.manners.foil.map(shun).into_iter().collect(),
+        })
     }
 
     /// Puts a robot on the route that was found to a place, and with it the squad-mates who set
@@ -179,22 +197,19 @@ impl World {
             (robot.way.goal, robot.way.looks, robot.way.asks) = (None, 0, 0);
             return;
         }
-        let (squad, from, shares) = (
-            &mut self.squads[robot.squad as usize],
-            robot.at,
-            robot.way.fresh && robot.follows_squad(),
-        );
+        let (from, shares) = (robot.at, robot.way.fresh && robot.follows_squad());
         let near = |end: &Vec2| end.within(to, robot.radius * 2 + fx(8));
         let cut_off = route.ending == Ending::Nearest && !route.waypoints.last().is_some_and(near);
         let travels = matches!(robot.errand, Errand::Go(..));
         if travels && cut_off && robot.helm == Helm::Awaited {
             return self.end_errand(i, super::Ending::NoRoute);
         }
-        if travels
-            && robot.follows_squad()
-            && cut_off
-            && !std::mem::replace(&mut squad.way.cut_off, true)
-        {
+        let (index, reports) = (robot.squad, travels && cut_off && robot.follows_squad());
+        if reports && route.waypoints.last().is_some_and(|&end| self.clear_the_way(index, end)) {
+            return;
+        }
+        let squad = &mut self.squads[index as usize];
+        if reports && !std::mem::replace(&mut squad.way.cut_off, true) {
             events.push(Event::Unreachable(squad.id));
         }
         let (route, reach) = (Shared::new(route), squad.extent * 2);

@@ -78,7 +78,7 @@ impl World {
         };
         let within = |foe: u32, slack: Fx| {
             let foe = &self.squads[foe as usize];
-            tether.within(foe.centre, reach + foe.extent + slack)
+            tether.within(foe.spot_near(tether), reach + foe.spot_radius() + slack)
         };
         let charging = |foe: u32| squad.way.charging && self.squads[foe as usize].alive > 0;
         let kept = squad.foe.filter(|&foe| charging(foe) || (within(foe, CHASE) && at_hand(&foe)));
@@ -110,11 +110,12 @@ impl World {
     fn can_shoot(&self, squad: &Squad, foe: &Squad, range: Fx) -> bool {
         let mut ground = Ground::new(&self.map, squad.team);
         let mut clear = |from: Vec2, to: Vec2| in_line_of_fire(&mut ground, from, to).is_none();
-        squad.centre.within(foe.centre, range)
+        let there = foe.spot_near(squad.centre);
+        squad.centre.within(there, range)
             && (squad.build.lobs
                 || squad.build.flies
                 || foe.build.flies
-                || clear(squad.ranks.head.at, foe.centre)
+                || clear(squad.ranks.head.at, there)
                 || squad.has_line_to(foe, clear))
     }
 
@@ -122,7 +123,7 @@ impl World {
     pub(super) fn engage(&mut self, index: u32, foe_index: u32) {
         let (squad, foe) = (&self.squads[index as usize], &self.squads[foe_index as usize]);
         let (target, rooted) = (
-            foe.centre,
+            foe.spot_near(squad.centre),
             squad.task == Task::Hold || (squad.task == Task::Idle && squad.notice().is_none()),
         );
         if squad.model.is_some() {
@@ -149,7 +150,7 @@ impl World {
             && Ground::new(&self.map, squad.team).is_clear(squad.centre, target);
         let lead = foe.drift
             * (squad.gap_to(foe) / squad.build.speed.max(ratio(1, 10))).clamp(Fx::ZERO, fx(30));
-        let approach = if squad.build.stands_off || squad.build.rides {
+        let approach = if squad.build.stands_off || squad.build.rides || foe.is_scattered() {
             Some(target)
         } else {
             self.approach(squad, foe)

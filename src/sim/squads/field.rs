@@ -60,9 +60,9 @@ pub struct Field<'tick> {
     pub starts: Vec<Vec2>,
     /// The largest radius of any of them.
     pub stoutest: Fx,
-    /// The centres of living squads, in 32 m squares.
+    /// The spots of living squads, in 32 m squares. A scattered one is there more than once.
     pub squads: Grid,
-    /// The largest extent of any squad.
+    /// The largest radius of any of those.
     pub widest: Fx,
     /// The largest radius of any squad's sight.
     pub keenest: Fx,
@@ -86,8 +86,8 @@ impl<'tick> Field<'tick> {
         let (mut widest, mut keenest) = (Fx::ZERO, Fx::ZERO);
         for (squad, index) in world.squads.iter().zip(0..).filter(|(squad, _)| squad.alive > 0) {
             soldiers.extend(all.living(squad.soldiers()).map(|i| (all.at[i], i as u32)));
-            squads.push((squad.centre, index));
-            (widest, keenest) = (widest.max(squad.extent), keenest.max(squad.sight().radius));
+            squads.extend(squad.spots().iter().map(|&spot| (spot, index)));
+            (widest, keenest) = (widest.max(squad.spot_radius()), keenest.max(squad.sight()));
         }
         let present = world.robots.iter().zip(0..).filter(|(robot, _)| robot.is_present());
         let hulls: Vec<_> = present.clone().map(|(robot, i)| (robot.at, i)).collect();

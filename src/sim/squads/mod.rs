@@ -15,6 +15,7 @@ mod missiles;
 mod posting;
 mod routes;
 mod soldiers;
+mod spots;
 mod steer;
 mod tasks;
 mod think;
@@ -98,9 +99,10 @@ pub struct Squad {
     pub centre: Vec2,
     /// How far they are spread from the centre, in metres.
     pub extent: Fx,
+    pub spots: spots::Spots,
     /// How far the centre moves in a tick.
     pub drift: Vec2,
-    /// The tick at which those three were measured.
+    /// The tick at which those were measured.
     pub surveyed: u32,
     /// What is left of its cost, counting wounds.
     pub strength: u32,
@@ -179,6 +181,7 @@ impl Squad {
             ranks: Ranks::default(),
             centre: Vec2::ZERO,
             extent: Fx::ZERO,
+            spots: Default::default(),
             drift: Vec2::ZERO,
             surveyed: 0,
             strength: cost,
@@ -255,9 +258,11 @@ impl Squad {
 
     /// Whether `open` holds for a line to another squad: between their middles, or beside that.
     pub fn has_line_to(&self, other: &Self, mut open: impl FnMut(Vec2, Vec2) -> bool) -> bool {
+        let to = other.spot_near(self.centre);
+        let from = self.spot_near(to);
         let side =
-            (other.centre - self.centre).right().with_length(self.extent.min(other.extent) * 2 / 3);
-        [Vec2::ZERO, side, -side].iter().any(|&side| open(self.centre + side, other.centre + side))
+            (to - from).right().with_length(self.spot_radius().min(other.spot_radius()) * 2 / 3);
+        [Vec2::ZERO, side, -side].iter().any(|&side| open(from + side, to + side))
     }
 
     /// Whether it could walk straight at another squad.
@@ -272,6 +277,6 @@ impl Squad {
 
     /// The open ground between it and another squad, were both round, in metres.
     pub fn gap_to(&self, other: &Self) -> Fx {
-        self.centre.distance(other.centre) - self.extent - other.extent
+        self.centre.distance(other.spot_near(self.centre)) - self.extent - other.spot_radius()
     }
 }

@@ -3,7 +3,6 @@
 use super::{Dice, Field, NOBODY, Squad};
 use crate::math::{Angle, Fx, Vec2, fx};
 
-use crate::sim::fog::fog_cell;
 use crate::sim::{Timer, World};
 
 /// Mean ticks between a squad's thoughts.
@@ -54,11 +53,8 @@ impl World {
         }
         self.timers.add(self.tick + pause, Timer::Think(index));
         self.survey(index);
+        self.explore(index);
         let squad = &mut self.squads[index as usize];
-        let cell = Some(fog_cell(squad.centre));
-        if std::mem::replace(&mut squad.explored_from, cell) != cell {
-            self.explored[usize::from(squad.team.0)].add(squad.sight());
-        }
         if squad.model.is_some() {
             self.look_about(index, field);
             self.keep_watch(index, field);
@@ -81,16 +77,17 @@ impl World {
         let everyone = self.sides.iter().fold(0, |teams, side| teams | 1 << side.team.0);
         let (mut seen_by, mut alert) = (1 << squad.team.0, false);
         // In the thick of a battle the near look settles both questions.
+        let own = squad.spot_radius();
         for reach in [ALERT + field.widest, field.keenest] {
-            field.squads.near(squad.centre, reach + squad.extent, |other, at| {
-                let other = &self.squads[other as usize];
-                if other.team != squad.team && other.alive > 0 {
-                    seen_by |=
-                        u8::from(at.within(squad.centre, other.sight().radius + squad.extent))
-                            << other.team.0;
-                    alert |= at.within(squad.centre, other.extent + squad.extent + ALERT);
-                }
-            });
+            for &spot in squad.spots() {
+                field.squads.near(spot, reach + own, |other, at| {
+                    let other = &self.squads[other as usize];
+                    if other.team != squad.team && other.alive > 0 {
+                        seen_by |= u8::from(at.within(spot, other.sight() + own)) << other.team.0;
+                        alert |= at.within(spot, other.spot_radius() + own + ALERT);
+                    }
+                });
+            }
             if seen_by == everyone {
                 break;
             }
@@ -126,19 +123,38 @@ impl World {
     /// The indices of the enemy squads in sight that it could harm, with their centres within
     /// `reach`, nearest first.
     pub(in crate::sim) fn enemies_near(&self, squad: &Squad, reach: Fx, field: &Field) -> Vec<u32> {
+        self.enemies_round(squad, squad.spots(), reach, field)
+    }
+
+    /// The same, round some places.
+    pub(in crate::sim) fn enemies_round(
+        &self,
+        squad: &Squad,
+        places: &[Vec2],
+        reach: Fx,
+        field: &Field,
+    ) -> Vec<u32> {
         /// No decision weighs more than this many.
         const LIMIT: usize = 12;
         let mut near = Vec::new();
-        field.squads.near(squad.centre, reach, |index, at| {
-            let other = &self.squads[index as usize];
-            if other.team != squad.team
-                && other.alive > 0
-                && other.is_seen_by(squad.team)
-                && squad.can_harm(other)
-            {
-                near.push(((at - squad.centre).norm(), index));
-            }
-        });
+        let mut repeats = places.len() > 1;
+        for &place in places {
+            field.squads.near(place, reach, |index, at| {
+                let other = &self.squads[index as usize];
+                if other.team != squad.team
+                    && other.alive > 0
+                    && other.is_seen_by(squad.team)
+                    && squad.can_harm(other)
+                {
+                    near.push(((at - place).norm(), index));
+                    repeats |= other.is_scattered();
+                }
+            });
+        }
+        if repeats {
+            near.sort_unstable_by_key(|&(far, index)| (index, far));
+            near.dedup_by_key(|near| near.1);
+        }
         if near.len() > LIMIT {
             near.select_nth_unstable(LIMIT);
             near.truncate(LIMIT);

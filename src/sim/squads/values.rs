@@ -114,11 +114,13 @@ impl World {
             );
         });
         friends.sort_by_key(|friend| (friend.centre - own.centre).norm());
+        friends.dedup_by_key(|friend| friend.id);
         friends.truncate(10);
         let judge = Judge { own, friends, foes, weights: &self.rules.values };
 
         let fair_game = |foe: &&&Squad| {
-            (foe.centre.within(area, AREA) && foe.centre.within(own.centre, WORTH_WEIGHING))
+            let at = foe.spot_near(own.centre);
+            (at.within(area, AREA) && at.within(own.centre, WORTH_WEIGHING))
                 || own.gap_to(foe) < fx(12).max(own.build.stand_off() - own.extent * 2)
         };
         let mut game: Vec<_> = judge.foes.iter().filter(fair_game).collect();

@@ -185,7 +185,14 @@ impl<'w> View<'w> {
         let eyes = world.squads.iter().filter(move |squad| {
             squad.team == team && squad.alive > 0 && world.phase != Phase::Placement
         });
-        Some(world.sides.iter().filter(placing).map(Side::zone_sight).chain(eyes.map(Squad::sight)))
+        Some(
+            world
+                .sides
+                .iter()
+                .filter(placing)
+                .map(Side::zone_sight)
+                .chain(eyes.flat_map(Squad::sights)),
+        )
     }
 
     /// Whether a point is in sight now.

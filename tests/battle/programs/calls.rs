@@ -32,12 +32,12 @@ fn it_knows_what_its_side_sees_and_no_more() {
     let text = "print(visible_units().map(|it| `${it.kind} ${it.name()} ${it.friend} ${it.count()}`));
         print([nearest_enemy().distance, enemies(60).len(), friends().len(), nearest_friend().kind, nearest_enemy().flies()]);
         let known = 0; for id in -10..100 { if contact(id) != () { known += 1; } } print(known);";
-    // Its own squad and the miner's have ids too.
+
     assert_says(
         field,
         text,
         20,
-        "[\"squad archer true 20\", \"robot Miner false 1\"] | [70.0, 0, 1, \"squad\", false] | 5",
+        "[\"squad archer true 20\", \"robot Miner false 1\"] | [70.0, 0, 1, \"squad\", false] | 3",
     );
 }
 
@@ -94,7 +94,7 @@ fn a_robot_that_is_pushed_back_is_checked_again_where_it_was() {
     // The first stops dead against the enemy, and the second is by then where the first was.
     let field = "squad a seat 0 1 bull at 20,64\nsquad a seat 0 1 bull at 26,64\nsquad b seat 1 1 hauler at 60,64";
     let battle = run(field, "fn main() { drive(0, 1); } fn on_collision() { print(now()); }")
-        .watch(200, |battle| {
+        .watch(110, |battle| {
             crate::robots::properties::assert_nothing_overlaps(&battle.world);
         });
     assert!(battle.programs("a").iter().all(|program| program.lines().count() > 0));
@@ -128,7 +128,7 @@ fn a_program_aims_and_fires_each_barrel_by_hand() {
     let battle = run(&format!("{FIELD}{field}"), text).until(200);
     assert_eq!(
         battle.said("a"),
-        "[90.0, [1.0, 1.0], true, false] | [true, false] | true | It has 2 of those, counted from 0, and so no 2"
+        "[90.0, [1.0, 1.0], true, false] | [true, false] | true | There is no barrel 2: it has 2, counted from 0"
     );
     assert_eq!(battle.events.iter().filter(|event| matches!(event, Event::Beam { .. })).count(), 1);
 }

@@ -150,3 +150,36 @@ fn one_loaded_before_the_battle_starts_with_it_whoever_is_dismissed_meanwhile() 
     world.step(&[(Seat(0), Order::Ready), (Seat(1), Order::Ready)]);
     assert_eq!((said(&world), world.validate()), (1, Ok(())));
 }
+
+#[test]
+fn several_messages_of_one_tick_are_each_thrown_in_turn() {
+    let battle = run(
+        &format!("{FIELD}squad b seat 0 5 archer at 40,64"),
+        "loop { try { wait(100); } catch (m) { print(m); } }",
+    );
+    assert_eq!(
+        battle.load("b", "for n in 0..3 { send(nearest_friend(), n); }", false).until(10).said("a"),
+        "0 | 1 | 2"
+    );
+}
+
+#[test]
+fn an_attack_order_outranks_the_programs_choice_of_target() {
+    let field =
+        "squad near seat 1 1 hauler at 40,90\nsquad b seat 1 1 hauler at 90,64\nat 10 a attack b";
+    let battle = run(&format!("{FIELD}{field}"), "set_target(wait_for_enemy());").until(300);
+    assert!(battle.robot("a").at.x < 50 && battle.robot("b").hit.is_some());
+}
+
+#[test]
+fn a_robot_far_from_its_squad_mates_sees_and_is_seen_and_the_ground_between_them_is_not() {
+    let field = "map 700 200\nsquad a seat 0 2 miner at 350,20\nsquad between seat 1 1 scout at 350,150\n\
+        squad b seat 1 1 longbow at 690,150 facing 270\nsquad men seat 1 20 swordsman at 20,36\nat 0 b hold";
+    let battle = run(
+        field,
+        "if id() == 1 { move_to(20, 20); } else { move_to(600, 20); wait(600); move_to(690, 60); }",
+    )
+    .until(1200);
+    assert!(battle.world.view(Seat(0)).squad(battle.id("between")).is_none());
+    battle.wait_for(1500, |battle| battle.squad("a").robots().all(|robot| robot.hit.is_some()));
+}

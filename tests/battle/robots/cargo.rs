@@ -118,3 +118,33 @@ fn a_hold_takes_in_a_wreck_and_so_clears_the_ground() {
     let battle = battle.wait_for(900, |battle| battle.wrecks().is_empty());
     assert_eq!(battle.robot("h").cargo.scrap, mass);
 }
+
+#[test]
+fn docking_robots_spread_over_the_friends_who_can_charge_them_and_then_go_on() {
+    let field = |design| {
+        format!(
+            "map 200 128\nsquad a seat 0 4 skimmer at 20,64 battery 300\nsquad b seat 0 4 {design} at 50,64\nat 0 a dock b\nat 0 a then move 150,64\n"
+        )
+    };
+    let battle = check(&format!(
+        "{}until 300 a not near 150,64 within 50\nby 1500 a near 150,64",
+        field("hauler")
+    ));
+    assert!(battle.squad("a").robots().all(|robot| robot.battery > 330));
+    // These have too little to spare.
+    check(&format!("{}by 600 a near 150,64", field("hornet")));
+}
+
+#[test]
+fn with_no_room_to_set_a_robot_down_it_says_so() {
+    let battle = check(
+        "design crane hull = { type = 'helicopter', mass = 100 }; reactor = { mass = 8 }; hold = { mass = 20 }\nfill water 40,0 to 127,127\n\
+         squad a seat 0 1 crane at 20,64\nsquad b seat 0 1 scout at 20,64\nat 0 a lift b\nat 0 a then move 90,64\nat 0 a then unload",
+    ).until(300);
+    assert!(
+        battle
+            .events
+            .iter()
+            .any(|event| matches!(event, Event::Refused { why: Refusal::NoRoom, .. }))
+    );
+}

@@ -46,7 +46,7 @@ fn one_that_is_told_to_move_keeps_its_speed_unless_it_is_eager_and_fires_on_the_
 #[test]
 fn one_that_is_outranged_goes_for_its_tormentor_and_then_home() {
     check(
-        "map 220 128\nsquad a seat 0 3 warden at 20,64\nsquad eye seat 0 1 scout at 10,20\nsquad b seat 1 1 longbow at 120,64 facing 180\n\
+        "map 220 128\nsquad a seat 0 3 warden at 20,64\nsquad eye seat 0 1 scout at 10,20\nsquad b seat 1 1 longbow at 108,64 facing 180\n\
          squad spare seat 1 1 miner at 215,125\nat 0 b hold\nby 900 b dead\nuntil 2 a near 20,64",
     )
     .wait_for(500, |battle| battle.squad("a").centre().x < 23);

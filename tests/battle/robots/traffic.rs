@@ -151,3 +151,21 @@ fn tracks_leave_ruts_in_soft_ground_and_walkers_none() {
     };
     assert_eq!([ruts(10..30), ruts(50..70)], [60, 0]);
 }
+
+const TWO_GAPS: &str = "fill stone_wall 64,0 to 65,127\nfill grass 64,56 to 65,63\nsquad a seat 0 2 miner at 30,60\n\
+    squad b seat 1 1 hauler at 65,60\nat 0 a move 100,60\n";
+
+#[test]
+fn with_an_enemy_parked_in_a_gap_they_take_another_or_else_say_so() {
+    check(&format!("{TWO_GAPS}fill grass 64,100 to 65,108\nby 1500 a near 100,60"));
+    let battle = check(&format!("{TWO_GAPS}by 2500 a cut-off"));
+    assert!(battle.events.contains(&Event::Unreachable(battle.id("a"))));
+}
+
+#[test]
+fn on_attack_move_they_shoot_away_a_wreck_that_cuts_them_off() {
+    check(
+        "map 300 128\nfill stone_wall 64,0 to 65,127\nfill grass 64,56 to 65,63\nsquad a seat 0 2 warden at 30,60\nsquad b seat 1 1 miner at 65,60\n\
+         squad spare seat 1 1 miner at 295,5\nat 200 a attack-move 100,60\nby 190 b dead\nby 1200 a near 100,60",
+    );
+}
