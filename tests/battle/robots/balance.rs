@@ -8,7 +8,7 @@ use redlamp::setup::Force;
 fn every_stock_force_clearly_beats_something_and_clearly_loses_to_something() {
     let rules = Rulebook::standard();
     let forces = Force::stock(&rules);
-    assert_eq!(forces.len(), 12);
+    assert_eq!(forces.len(), 14);
     for (force, margins) in forces.iter().zip(round_robin(&forces, &rules, 0..2).unwrap()) {
         let (wins, loses) =
             (margins.iter().any(|&by| by > 0.15), margins.iter().any(|&by| by < -0.15));
