@@ -160,8 +160,12 @@ impl Map {
         change(&mut after);
         if after != before {
             let place = ChunkPos::of(at);
-            let base = self.base_chunk(place).clone();
-            self.changed.edit().entry(place).or_insert(base).edit().set(at, after);
+            if let Some(chunk) = self.changed.edit().get_mut(&place) {
+                return chunk.edit().set(at, after);
+            }
+            let mut chunk = self.base_chunk(place).clone();
+            chunk.edit().set(at, after);
+            self.changed.edit().insert(place, chunk);
         }
     }
 

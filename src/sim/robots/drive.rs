@@ -64,7 +64,7 @@ impl World {
                     self.end_errand(i, Ending::Done);
                 }
                 let robot = &self.robots[i];
-                let thwarted = robot.is_cut_off() && robot.manners.stuck_for(self.tick) > THWARTED;
+                let thwarted = robot.manners.stuck_for(self.tick) > THWARTED && robot.is_cut_off();
                 if programmed && thwarted {
                     self.end_errand(i, Ending::NoRoute);
                     continue;
@@ -225,7 +225,7 @@ impl World {
             self.end_errand(i, Ending::NoRoute);
             return Want::Stay(None);
         }
-        let ends = robot.is_cut_off() && robot.manners.stuck_for(now) > 20;
+        let ends = robot.manners.stuck_for(now) > 20 && robot.is_cut_off();
         if there || ends || robot.manners.stuck_for(now) > patience {
             robot.send(Errand::Stand(robot.at, facing), now);
             robot.way.goal = None;

@@ -58,12 +58,13 @@ impl Robot {
     }
 
     /// Whether it has come as near as it can to a goal that it has no way to.
+    #[inline]
     pub fn is_cut_off(&self) -> bool {
-        let short = self.way.route.as_ref().is_some_and(|route| route.ending == Ending::Nearest);
-        let slack = self.radius + self.way.offset.rough_length();
-        short
-            && self.way.via.is_some()
-            && matches!(self.waypoints(), [end] if end.within(self.at, slack))
+        let short = |route: &Shared<Route>| route.ending == Ending::Nearest;
+        let slack = || self.radius + self.way.offset.rough_length();
+        self.way.via.is_some()
+            && self.way.route.as_ref().is_some_and(short)
+            && matches!(self.waypoints(), [end] if end.within(self.at, slack()))
     }
 }
 
