@@ -2,10 +2,27 @@
 
 use super::{assert_point_symmetric, cells, disc, drawn, generate, is_clear_round, slides};
 use redlamp::codec::checksum;
-use redlamp::map::{CellPos, ChunkPos, PLAIN_ORE, Passable, RICH_ORE, Region, SMALLEST_SECTOR};
+use redlamp::map::{
+    CellPos, Chunk, ChunkPos, PLAIN_ORE, Passable, RICH_ORE, Region, SMALLEST_SECTOR,
+};
 use redlamp::math::{Angle, Rng, fx};
 use redlamp::rules::{CellKindId, Rulebook};
+use std::array::from_fn;
 use std::collections::BTreeSet;
+
+/// A hash of what a chunk's cells are, however it keeps them.
+fn sum_of_cells(chunk: &Chunk) -> u64 {
+    let cells: [[_; 32]; 32] =
+        from_fn(|y| from_fn(|x| chunk.cell(CellPos::new(x as i32, y as i32))));
+    let places = (0..32u8).flat_map(|y| (0..32u8).map(move |x| (y, x)));
+    let details = places.map(|(y, x)| ((y, x), cells[usize::from(y)][usize::from(x)].detail));
+    let details: Vec<_> = details.filter(|detail| detail.1 != Default::default()).collect();
+    checksum(&(
+        cells.map(|row| row.map(|cell| cell.kind)),
+        cells.map(|row| row.map(|cell| cell.ore)),
+        details,
+    ))
+}
 
 /// Files and saves hold only the number, so a new figure here calls for a new format version.
 #[test]
@@ -13,7 +30,7 @@ fn a_number_gives_the_same_ground_on_every_machine() {
     let sums = [(1, 256, 2), (2, 301, 5), (u64::MAX, 65_535, 8)].map(|(number, size, seats)| {
         let sector = generate(number, size, seats);
         let diagonal = (0..8).map(|n| (size / 32) / 7 * n).map(|n| ChunkPos { x: n, y: n });
-        let chunks: Vec<_> = diagonal.map(|at| sector.map.chunk(at).clone()).collect();
+        let chunks: Vec<_> = diagonal.map(|at| sum_of_cells(sector.map.chunk(at))).collect();
         checksum(&(chunks, sector.starts, sector.region))
     });
     assert_eq!(sums, [1625871610543590176, 3779395336721467861, 12283951678907177995]);

@@ -17,7 +17,7 @@ const DRILL: u32 = 16;
 const ROUTE: u32 = 1;
 
 /// What finding room for a hull costs, at the worst.
-const BERTHING: u32 = 300;
+const BERTHING: u32 = 800;
 
 fn refused(why: Refusal) -> Exception {
     Exception::new("ErrorRefused", why)

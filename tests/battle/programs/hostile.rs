@@ -133,14 +133,14 @@ fn no_call_with_any_arguments_panics_desyncs_or_makes_hulls_overlap() {
 #[test]
 #[ignore = "a measurement"]
 fn time_for_a_unit_of_cost() {
-    let crowd = "map 700 700\nfill earth 5,5 ore 200\nsquad a seat 0 1 howler at 300,300\nsquad men seat 0 100 swordsman at 280,330\n\
+    let crowd = "map 700 700\nfill earth 5,5 ore 200\nfill water 318,338 to 342,362\nsquad a seat 0 1 howler at 300,300\nsquad men seat 0 100 swordsman at 280,330\n\
         squad f seat 0 10 scout at 250,100 times 20 by 0,25\nsquad b seat 1 10 miner at 400,100 times 20 by 0,25 times 5 by 20,0";
     let start = check(crowd).load("f", "fn on_message() {}", false).until(30);
     let time = |name: &str, body: &str| {
         let (mut world, squads) = (start.world.clone(), start.scenario.squads(name).to_vec());
         world.set_allowance(Allowance { budget: 500_000, pool: 1_000_000 });
         let text = format!(
-            "fn on_timer() {{}} let n = 0; let unit = nearest_threat(); let place = place(330, 350); loop {{ {body} }}"
+            "fn on_timer() {{}} let n = 0; let unit = nearest_threat(); let spot = place(330, 350); loop {{ {body} }}"
         );
         world.step(&[(
             Seat(0),
@@ -159,7 +159,7 @@ fn time_for_a_unit_of_cost() {
     for (call, name) in Api::CALLS.iter().flat_map(|call| [(call, "a"), (call, "men")]) {
         let value = |parameter: &&str| match *parameter {
             "unit" | "target" => "unit",
-            "place" | "from" | "to" | "at" => "place",
+            "place" | "from" | "to" | "at" => "spot",
             "name" if call.name == "formation" => {
                 "if n == 0 { n = 1; \"line\" } else { n = 0; \"wedge\" }"
             }
@@ -174,6 +174,9 @@ fn time_for_a_unit_of_cost() {
             call.parameters.iter().map(value).collect::<Vec<_>>().join(", ")
         );
         times.extend(time(name, &body).map(|time| (time / arithmetic, body, name)));
+    }
+    for body in ["print(n);", "head_for(place(310, 300 + random(9)));"] {
+        times.extend(time("a", body).map(|time| (time / arithmetic, body.into(), "a")));
     }
     times.sort_by(|a, b| b.0.total_cmp(&a.0));
     println!("arithmetic: {arithmetic:.2} ns");
