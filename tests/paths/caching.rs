@@ -86,7 +86,13 @@ fn a_search_ends_on_open_ground_though_the_map_changes_at_every_step() {
         let mut search = Search::new(request.clone());
         let route = (0..2000).find_map(|_| {
             disturb(rng, &mut map);
-            map.change(CellPos::of(request.from), |cell| *cell = Cell::of(Kind::GRASS));
+            // The traveller stays where it fits, which for a hull at the map's edge is a little way in.
+            let room = request.hull.map_or(0, |hull| 2 * hull.radius.to_num::<i32>() + 2);
+            for (x, y) in (-room..=room).flat_map(|y| (-room..=room).map(move |x| (x, y))) {
+                map.change(CellPos::of(request.from).offset(x, y), |cell| {
+                    *cell = Cell::of(Kind::GRASS)
+                });
+            }
             search.advance(nav, &map, &mut 1)
         });
         assert_walkable(&map, &request, &route.expect("the search starved"));
