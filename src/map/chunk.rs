@@ -81,11 +81,6 @@ impl Chunk {
         self.details.get(&(row as u8, column as u8)).copied().unwrap_or_default()
     }
 
-    /// Whether any cell is damaged, marked, owned or held.
-    pub fn has_details(&self) -> bool {
-        !self.details.is_empty() || self.rutted != [0; SIDE]
-    }
-
     /// Whether a cell is held or owned, so that its kind does not say who can stand there.
     #[inline]
     pub fn is_claimed(&self, cell: CellPos) -> bool {

@@ -39,8 +39,8 @@ impl World {
     }
 
     /// Leaves a wreck, if it has any mass, on the open cells of an outline that no hull holds.
-    /// Soldiers step out from under it. Says whether there is one.
-    pub(super) fn leave_wreck(&mut self, outline: Outline, mass: Fine, field: &Field) -> bool {
+    /// Soldiers step out from under it.
+    pub(super) fn leave_wreck(&mut self, outline: Outline, mass: Fine, field: &Field) {
         let kinds = &self.rules.cells;
         let firm = |&cell: &CellPos| {
             self.map.cell(cell).is_some_and(|cell| kinds.passability(cell.kind) > 0)
@@ -50,7 +50,7 @@ impl World {
             cells.retain(|&cell| other.hull.flies() || !other.outline().touches(cell));
         });
         if mass <= SLIVER || cells.is_empty() {
-            return false;
+            return;
         }
         for cell in cells {
             self.map.change(cell, |cell| cell.detail.holder = Some(Holder::Wreck));
@@ -74,19 +74,17 @@ impl World {
                     open_near(&mut Ground::new(&self.map, team), at, 8).unwrap_or(at);
             }
         });
-        true
     }
 
-    /// Takes mass off the wreck on a cell. Says whether it is gone.
-    pub(super) fn wear_wreck(&mut self, cell: CellPos, tonnes: Fine) -> bool {
-        let Some(wreck) = self.wreck_on(cell) else { return true };
+    /// Takes mass off the wreck on a cell.
+    pub(super) fn wear_wreck(&mut self, cell: CellPos, tonnes: Fine) {
+        let Some(wreck) = self.wreck_on(cell) else { return };
         let left = Wreck { mass: wreck.mass.saturating_sub(tonnes), ..wreck };
         if left.mass <= 0 {
             self.clear_wreck(wreck.outline);
         } else if tonnes > 0 {
             self.wrecks.edit().insert(CellPos::of(wreck.outline.at), left);
         }
-        left.mass <= 0
     }
 
     /// The wreck with its middle on a cell burns away, if its time is up.

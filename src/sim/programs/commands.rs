@@ -176,10 +176,7 @@ impl Turn<'_, '_> {
         Ok(match (task, target) {
             (Task::Attack(_), Some(target)) => Errand::Close(target),
             (Task::Ram(_), Some(target)) => Errand::Ram(target),
-            (Task::Breach(cell), _) if self.squad().build.stands_off => {
-                Errand::Close(Target::Cell(cell))
-            }
-            (Task::Breach(cell), _) => Errand::Ram(Target::Cell(cell)),
+            (Task::Breach(cell), _) => Errand::breach(cell, self.squad().build.stands_off),
             (Task::Mine(cell), _) => Errand::Mine(cell),
             (Task::Salvage(cell), _) => Errand::Salvage(cell),
             (Task::Unload, _) => Errand::Unload,

@@ -80,6 +80,14 @@ pub struct Crew {
     pub minds: Vec<Mind>,
 }
 
+impl Crew {
+    /// Which of its minds runs the robot at this place in the squad.
+    #[inline]
+    pub fn slot(&self, member: usize) -> usize {
+        if self.whole { 0 } else { member }
+    }
+}
+
 /// One running copy of a program, and what the world keeps for it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mind {
@@ -206,7 +214,7 @@ impl World {
     pub(super) fn pilot_of(&self, robot: usize) -> Option<Who> {
         let index = self.robots[robot].squad;
         let squad = &self.squads[index as usize];
-        let slot = if squad.crew.as_ref()?.whole { 0 } else { robot - squad.first as usize };
+        let slot = squad.crew.as_ref()?.slot(robot - squad.first as usize);
         Some(Who { squad: index, slot: slot as u16 })
     }
 

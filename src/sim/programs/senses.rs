@@ -185,9 +185,7 @@ impl Turn<'_, '_> {
     }
 
     fn ground(&self) -> Ground<'_> {
-        let floats =
-            self.squad().model.as_ref().is_some_and(|model| model.design.hull.kind.floats());
-        Ground::new(&self.world.map, self.squad().team).afloat(floats)
+        self.squad().ground(&self.world.map)
     }
 
     pub fn survey(&mut self, call: Land, given: &[Value], values: &mut Values) -> Outcome<Value> {

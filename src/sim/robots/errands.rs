@@ -170,8 +170,8 @@ impl World {
             .map
             .cell(cell)
             .is_some_and(|cell| self.rules.cells[cell.kind].is_harmed_by(build.penetration));
-        let errand = if build.stands_off { Errand::Close } else { Errand::Ram };
-        if !self.send_each(index, |_, _| (wreck || pierced).then_some(errand(Target::Cell(cell)))) {
+        let errand = Errand::breach(cell, build.stands_off);
+        if !self.send_each(index, |_, _| (wreck || pierced).then_some(errand)) {
             self.finish(index);
         }
     }

@@ -91,6 +91,13 @@ pub enum Errand {
     Drive(Angle, Fx),
 }
 
+impl Errand {
+    /// How a robot breaks what stands on a cell: with its guns if it stands off, else with its hull.
+    pub fn breach(cell: CellPos, stands_off: bool) -> Self {
+        if stands_off { Self::Close(Target::Cell(cell)) } else { Self::Ram(Target::Cell(cell)) }
+    }
+}
+
 /// One robot.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Robot {

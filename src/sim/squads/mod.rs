@@ -265,10 +265,15 @@ impl Squad {
         [Vec2::ZERO, side, -side].iter().any(|&side| open(from + side, to + side))
     }
 
+    /// The ground as it can cross it: with its team's gates, and with water if its hulls float.
+    pub fn ground<'m>(&self, map: &'m Map) -> Ground<'m> {
+        let floats = self.model.as_ref().is_some_and(|model| model.design.hull.kind.floats());
+        Ground::new(map, self.team).afloat(floats)
+    }
+
     /// Whether it could walk straight at another squad.
     pub fn has_way_to(&self, other: &Self, map: &Map) -> bool {
-        let floats = self.model.as_ref().is_some_and(|model| model.design.hull.kind.floats());
-        let mut ground = Ground::new(map, self.team).afloat(floats);
+        let mut ground = self.ground(map);
         self.build.flies
             || self.has_line_to(other, |from, to| {
                 ground.is_open(CellPos::of(from)) && ground.is_clear(from, to)

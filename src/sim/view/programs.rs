@@ -59,8 +59,8 @@ impl<'w> SquadView<'w> {
 
     /// Whether the red lamp is lit on its robot with this index.
     pub(super) fn lamp(squad: &crate::sim::squads::Squad, robot: usize) -> bool {
-        let slot = |whole| if whole { 0 } else { robot - squad.first as usize };
-        squad.crew.as_ref().is_some_and(|crew| crew.minds[slot(crew.whole)].lamp)
+        let member = robot - squad.first as usize;
+        squad.crew.as_ref().is_some_and(|crew| crew.minds[crew.slot(member)].lamp)
     }
 }
 
