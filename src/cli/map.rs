@@ -45,9 +45,9 @@ pub(super) enum MapCommand {
 /// Which map.
 #[derive(Args)]
 pub(super) struct Source {
-    /// A shipped map's name, a file, or sector:NUMBER
+    /// A shipped map's name, a file, or sector:NUMBER[:REGION]
     map: String,
-    /// The side of a generated sector, from 128 to 65535 [default: 512]
+    /// The side of a generated sector, from 128 to 65535 [default: 512 to 1024, by the seats]
     #[arg(long, value_name = "CELLS")]
     size: Option<u16>,
     /// The starts of a generated sector

@@ -36,10 +36,10 @@ pub struct MatchOptions {
     /// The kind of match
     #[arg(long, value_enum, ignore_case = true, default_value = "battle")]
     mode: Mode,
-    /// A shipped map, a map file, or a generated sector
+    /// A shipped map, a map file, or a generated sector, which may end in :temperate, :desert or :snow
     #[arg(long, value_name = "NAME|FILE|sector:NUMBER")]
     map: Option<String>,
-    /// The side of a generated sector
+    /// The side of a generated sector [default: 512 to 1024, by the seats]
     #[arg(long, value_name = "CELLS")]
     size: Option<u16>,
     /// Who plays each seat: human, open, ai:easy, ai:normal, ai:hard or ai:rush

@@ -11,7 +11,7 @@ const LEAST_ROOM: usize = 300;
 /// Starts must be this many metres apart.
 const LEAST_APART: i32 = 10;
 /// On a generated sector, land is followed this far from the first start, in metres.
-const SURVEY: i32 = 800;
+const SURVEY: i32 = 1000;
 /// The most chunks that are made in order to count their cells: those of 4,096 cells a side.
 const COUNTED_CHUNKS: usize = 128 * 128;
 /// Cells that are drawn at random for an estimate, whose standard error is then under 0.2%.

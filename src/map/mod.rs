@@ -3,6 +3,7 @@
 mod cell;
 mod check;
 mod chunk;
+mod deposits;
 mod file;
 mod generator;
 mod grid;
@@ -16,8 +17,9 @@ mod terrain;
 pub use cell::{Cell, CellPos, Detail, Holder, Mark, PLAIN_ORE, RICH_ORE};
 pub use check::{Passable, Problem};
 pub use chunk::{CHUNK, Chunk, ChunkPos};
+pub use deposits::is_rich;
 pub use file::DRAWN_LIMIT;
-pub use generator::{SMALLEST_SECTOR, USUAL_SECTOR};
+pub use generator::{SMALLEST_SECTOR, usual_size};
 pub use ground::Ground;
 pub use sector::{Region, Sector, Start};
 pub use terrain::{Map, SIDE_LIMIT};

@@ -1,7 +1,7 @@
 //! A small picture of a sector, drawn in integers and with no display.
 
 use super::noise::{Noise, scramble};
-use super::{CellPos, Map, PLAIN_ORE, Region, Sector, Start};
+use super::{CellPos, Map, Region, Sector, Start, is_rich};
 use crate::math::{Rng, Vec2};
 use crate::rules::CellKindId as Kind;
 
@@ -112,7 +112,7 @@ impl Canvas {
             Kind::SWAMP => mix(colour, SHALLOWS, fine.at(here) / 50),
             _ => lit(colour, (broad.at(here) + middling.at(here) / 2 + fine.at(here) / 3) / 380),
         };
-        if ore > 4 * PLAIN_ORE {
+        if is_rich(ore) {
             let glint = scramble(1, x / self.zoom, y / self.zoom) >> 30 == 0;
             colour = if glint { mix(colour, GOLD, 85) } else { mix(colour, [120, 84, 40], 45) };
         }

@@ -1,7 +1,7 @@
 //! A map with its name, climate and starts, and the ways of getting one.
 
 use super::generator::Recipe;
-use super::{CellPos, Map, USUAL_SECTOR, file};
+use super::{CellPos, Map, file, usual_size};
 use crate::codec::text::{self, FileError};
 use crate::math::Angle;
 use crate::rules::Rulebook;
@@ -19,6 +19,12 @@ pub enum Region {
     Desert,
     /// Snowfields and firs.
     Snow,
+}
+
+impl Region {
+    /// Each with the word for it.
+    pub const ALL: [(&'static str, Self); 3] =
+        [("temperate", Self::Temperate), ("desert", Self::Desert), ("snow", Self::Snow)];
 }
 
 /// Where a seat's army begins.
@@ -63,8 +69,9 @@ impl Sector {
         names
     }
 
-    /// The sector that a player means by `NAME`, `FILE` or `sector:NUMBER`. Only the last has a
-    /// choice of `size`, and it gets a start for each of the `seats`, or two if that is more.
+    /// The sector that a player means by `NAME`, `FILE` or `sector:NUMBER[:REGION]`. Only the
+    /// last has a choice of `size`, and it gets a start for each of the `seats`, or two if that is
+    /// more.
     pub fn open(
         spec: &str,
         size: Option<u16>,
@@ -73,11 +80,19 @@ impl Sector {
     ) -> Result<Self, FileError> {
         let fault = |cause: &str| FileError::new(spec, cause);
         let name = spec.trim().to_lowercase();
-        if let Some(number) = name.strip_prefix("sector:") {
+        if let Some(rest) = name.strip_prefix("sector:") {
+            let (number, region) = rest.split_once(':').map_or((rest, None), |(n, r)| (n, Some(r)));
+            let region = region.map(|word| {
+                let known = Region::ALL.iter().find(|(name, _)| *name == word.trim());
+                known
+                    .map(|known| known.1)
+                    .ok_or_else(|| fault("a region is temperate, desert or snow"))
+            });
             let number = number.trim().parse().map_err(|_| {
                 fault(&format!("a sector's number is a whole number from 0 to {}", u64::MAX))
             })?;
-            return Self::generate(number, size.unwrap_or(USUAL_SECTOR), seats.max(2), rules);
+            let size = size.unwrap_or(usual_size(seats));
+            return Self::generate_in(number, region.transpose()?, size, seats.max(2), rules);
         }
         if size.is_some() {
             return Err(fault("has its own size; only `sector:NUMBER` can be given one"));
@@ -107,10 +122,22 @@ impl Sector {
         seats: u8,
         rules: &Rulebook,
     ) -> Result<Self, FileError> {
-        let recipe = Recipe { number, size, seats };
+        Self::generate_in(number, None, size, seats, rules)
+    }
+
+    /// The same in a region of one's choice, in place of the one that the number picks.
+    pub fn generate_in(
+        number: u64,
+        region: Option<Region>,
+        size: u16,
+        seats: u8,
+        rules: &Rulebook,
+    ) -> Result<Self, FileError> {
+        let region = region.unwrap_or(Recipe::usual_region(number));
+        let recipe = Recipe { number, size, seats, region };
         recipe.validate().map_err(|cause| FileError::new(format!("sector:{number}"), cause))?;
         let map = Map::generated(recipe, rules.cells.clone());
         let starts = map.land().map_or_else(Vec::new, |land| land.starts().to_vec());
-        Ok(Self { name: format!("Sector {number}"), region: recipe.region(), map, starts })
+        Ok(Self { name: format!("Sector {number}"), region, map, starts })
     }
 }

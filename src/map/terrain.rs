@@ -1,12 +1,13 @@
 //! The grid of cells: a base that never changes, under the chunks that play has changed.
 
 use super::generator::{Generated, Land, Recipe};
-use super::{CHUNK, Cell, CellPos, Chunk, ChunkPos};
+use super::{CHUNK, Cell, CellPos, Chunk, ChunkPos, deposits};
 use crate::codec::Shared;
 use crate::math::{Fx, Vec2, fx};
 use crate::rules::{CellKindId, CellKinds};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 /// The longest side of a sector, in cells.
 pub const SIDE_LIMIT: u16 = u16::MAX;
@@ -14,8 +15,8 @@ pub const SIDE_LIMIT: u16 = u16::MAX;
 /// The map as it was before play.
 #[derive(Debug, Serialize, Deserialize)]
 enum Base {
-    /// Every chunk, row by row.
-    Drawn(Vec<Shared<Chunk>>),
+    /// Every chunk, row by row, and a cache of where the deposits are.
+    Drawn(Vec<Shared<Chunk>>, #[serde(skip)] OnceLock<Vec<CellPos>>),
     /// Chunks are made when they are first asked for.
     Generated(Generated),
 }
@@ -52,7 +53,7 @@ impl Map {
             }
             Shared::new(chunk)
         });
-        let base = Shared::new(Base::Drawn(chunks.collect()));
+        let base = Shared::new(Base::Drawn(chunks.collect(), OnceLock::new()));
         Self { width, height, kinds, base, changed: Shared::default() }
     }
 
@@ -64,7 +65,7 @@ impl Map {
 
     fn generator(&self) -> Option<&Generated> {
         match &*self.base {
-            Base::Drawn(_) => None,
+            Base::Drawn(..) => None,
             Base::Generated(generated) => Some(generated),
         }
     }
@@ -75,6 +76,22 @@ impl Map {
 
     pub(super) fn land(&self) -> Option<&Land> {
         self.generator().map(Generated::land)
+    }
+
+    /// The middle of each deposit, if the map is drawn.
+    pub(super) fn drawn_deposits(&self) -> &[CellPos] {
+        match &*self.base {
+            Base::Drawn(_, found) => found.get_or_init(|| deposits::prospect(self)),
+            Base::Generated(_) => &[],
+        }
+    }
+
+    /// Whether two maps are known to have been the same before play.
+    pub fn has_base_of(&self, other: &Self) -> bool {
+        self.base.same(&other.base)
+            || (self.is_generated()
+                && self.recipe() == other.recipe()
+                && self.kinds.same(&other.kinds))
     }
 
     /// Whether its chunks are made on demand. If so, nothing may visit them all.
@@ -117,7 +134,7 @@ impl Map {
     /// A chunk that is on the map, as it was before play.
     pub fn base_chunk(&self, at: ChunkPos) -> &Shared<Chunk> {
         match &*self.base {
-            Base::Drawn(chunks) => {
+            Base::Drawn(chunks, _) => {
                 let across = usize::from(self.width.div_ceil(CHUNK as u16));
                 &chunks[usize::from(at.y) * across + usize::from(at.x)]
             }
@@ -171,15 +188,29 @@ impl Map {
 
     /// Makes the changes to a drawn map part of what it was before play.
     pub(super) fn settle(&mut self) {
-        if let Base::Drawn(_) = *self.base {
+        if let Base::Drawn(..) = *self.base {
             let chunks = self.places().map(|place| self.chunk(place).clone()).collect();
-            (self.base, self.changed) = (Shared::new(Base::Drawn(chunks)), Shared::default());
+            self.base = Shared::new(Base::Drawn(chunks, OnceLock::new()));
+            self.changed = Shared::default();
         }
     }
 
     /// Every chunk's place, row by row.
     pub(super) fn places(&self) -> impl ExactSizeIterator<Item = ChunkPos> + use<> {
         places(self.width, self.height)
+    }
+
+    /// How many generated chunks it is holding, at most.
+    pub fn cached_chunks(&self) -> usize {
+        self.generator().map_or(0, Generated::held)
+    }
+
+    /// Forgets the generated chunks that have not been read lately, if there are many. Calling it
+    /// now and then bounds their memory. Nothing that play can see changes.
+    pub fn trim(&mut self) {
+        if let Some(aged) = self.generator().and_then(Generated::aged) {
+            self.base = Shared::new(Base::Generated(aged));
+        }
     }
 
     /// Forgets every chunk that can be made again. Nothing that play can see changes.
@@ -192,7 +223,7 @@ impl Map {
     /// Checks a map that came from a peer, so that nothing done with it can panic.
     pub fn validate(&self) -> Result<(), &'static str> {
         let (chunks, fits) = match &*self.base {
-            Base::Drawn(chunks) => (&chunks[..], chunks.len() == self.places().len()),
+            Base::Drawn(chunks, _) => (&chunks[..], chunks.len() == self.places().len()),
             Base::Generated(Generated { recipe, .. }) => {
                 recipe.validate()?;
                 (&[][..], (self.width, self.height) == (recipe.size, recipe.size))

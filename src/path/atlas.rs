@@ -72,17 +72,11 @@ pub fn extent(map: &Map) -> (i32, i32) {
     ((map.width() + CHUNK - 1) / CHUNK, (map.height() + CHUNK - 1) / CHUNK)
 }
 
-/// Whether two maps are versions of one: only then does the very same base hold their chunks.
-fn same_base(old: &Map, new: &Map) -> bool {
-    let corner = ChunkPos { x: 0, y: 0 };
-    std::ptr::eq(old.base_chunk(corner), new.base_chunk(corner))
-}
-
 impl Atlas {
     /// Forgets where tiles lie wherever `map` differs underfoot from the last one.
     pub fn follow(&mut self, map: &Map) {
         match &self.map {
-            Some(old) if same_base(old, map) => {
+            Some(old) if old.has_base_of(map) => {
                 if old.changed().same(map.changed()) {
                     return;
                 }

@@ -153,6 +153,7 @@ impl World {
             self.fight(&mut events);
             self.judge(&mut events);
         }
+        self.map.trim();
         self.tick = (self.tick + 1).min(LAST_TICK);
         events
     }

@@ -1,12 +1,13 @@
 //! Generated sectors: the same everywhere, fair, and connected.
 
-use super::{assert_point_symmetric, cells, disc, drawn, generate, is_clear_round, slides};
+use super::{assert_point_symmetric, cells, disc, drawn, generate, is_clear_round, parse, slides};
 use redlamp::codec::checksum;
 use redlamp::map::{
-    CellPos, Chunk, ChunkPos, PLAIN_ORE, Passable, RICH_ORE, Region, SMALLEST_SECTOR,
+    CellPos, Chunk, ChunkPos, Ground, PLAIN_ORE, Passable, Region, SMALLEST_SECTOR, Sector,
+    usual_size,
 };
 use redlamp::math::{Angle, Rng, fx};
-use redlamp::rules::{CellKindId, Rulebook};
+use redlamp::rules::{CellKindId, Rulebook, Team};
 use std::array::from_fn;
 use std::collections::BTreeSet;
 
@@ -33,7 +34,7 @@ fn a_number_gives_the_same_ground_on_every_machine() {
         let chunks: Vec<_> = diagonal.map(|at| sum_of_cells(sector.map.chunk(at))).collect();
         checksum(&(chunks, sector.starts, sector.region))
     });
-    assert_eq!(sums, [1625871610543590176, 3779395336721467861, 12283951678907177995]);
+    assert_eq!(sums, [7865553082361586625, 2857873936235822322, 504561985520616234]);
 }
 
 #[test]
@@ -60,25 +61,48 @@ fn two_seats_get_mirror_images() {
 }
 
 #[test]
-fn starts_have_equal_room_and_ore_and_are_joined_by_wide_land() {
-    for number in 0..140 {
-        let (seats, size) = (2 + (number % 7) as u8, [512, 512, 777, 65_535][number as usize % 4]);
+fn in_two_hundred_sectors_starts_are_joined_by_wide_land_and_have_equal_room_and_ore() {
+    for number in 0..200 {
+        let seats = 2 + (number % 7) as u8;
+        let size = if number % 4 == 3 { 65_535 } else { usual_size(seats) };
         let sector = generate(number, size, seats);
         let (map, starts) = (&sector.map, &sector.starts);
         assert_eq!(starts.len(), usize::from(seats));
-        let ore = |at| disc(at, 60).map(|at| u32::from(map.cell(at).unwrap().ore)).sum::<u32>();
         let middle = CellPos::new(map.width() / 2, map.height() / 2).centre();
         for (start, next) in starts.iter().zip(starts.iter().cycle().skip(1)) {
             assert!(is_clear_round(map, start.at, 60), "sector {number}");
-            assert_eq!(ore(start.at), ore(next.at), "sector {number}");
-            assert!(slides(map, start.at, next.at, 5, 150), "sector {number}");
+            assert!(slides(map, start.at, next.at, 5, 180), "sector {number}");
             assert!(start.facing.within(Angle::of(middle - start.at.centre()), Angle::degrees(2)));
-            // Six or more on a ring do not fit 200 m apart in 512.
-            let least = if size == 512 && seats > 5 { 145 } else { 200 };
             let apart = start.at.centre().distance(next.at.centre());
-            assert!((fx(least)..fx(300)).contains(&apart), "sector {number}: {apart}");
+            assert!((fx(335)..fx(365)).contains(&apart), "sector {number}: {apart}");
         }
+        // Plain ore would drown any difference, so only what deposits add to it is counted.
+        let mut ground = Ground::new(map, Team(0));
+        let ores = starts.iter().map(|start| {
+            let near = disc(start.at, 138).map(|at| ground.ore(at).saturating_sub(PLAIN_ORE));
+            near.map(u32::from).sum::<u32>()
+        });
+        let ores: BTreeSet<_> = ores.collect();
+        let (least, most) = (ores.first().unwrap(), ores.last().unwrap());
+        assert!(*least > 29_000 && most * 10 <= least * 11, "sector {number}: {ores:?}");
     }
+}
+
+#[test]
+fn a_sector_grows_with_its_seats_and_may_be_asked_for_in_any_region() {
+    let open = |spec: &str, seats| Sector::open(spec, None, seats, &Rulebook::standard());
+    let sizes = [2, 3, 4, 5, 8].map(|seats| open("sector:42", seats).unwrap().map.width());
+    assert_eq!(sizes, [512, 768, 768, 1024, 1024]);
+    let grounds = Region::ALL.map(|(name, region)| {
+        let sector = open(&format!("Sector:42:{name}"), 2).unwrap();
+        let again = parse(&sector.to_text()).unwrap();
+        assert_eq!((sector.region, checksum(&sector)), (region, checksum(&again)));
+        checksum(
+            &cells(&sector.map).map(|at| sector.map.cell(at).unwrap().kind).collect::<Vec<_>>(),
+        )
+    });
+    assert_eq!(BTreeSet::from(grounds).len(), 3);
+    assert!(open("sector:42:moon", 2).unwrap_err().to_string().contains("desert or snow"));
 }
 
 #[test]
@@ -87,9 +111,11 @@ fn even_the_smallest_sectors_can_be_played() {
         let sector =
             generate(number, SMALLEST_SECTOR + number as u16 / 7 * 9, 2 + (number % 7) as u8);
         assert_eq!(sector.problems(), [], "sector {number}");
+        let deposits = sector.map.deposits_near(sector.starts[0].at.centre(), fx(1000)).len();
+        assert!(deposits > 0 && deposits.is_multiple_of(sector.starts.len()), "sector {number}");
     }
     for (size, seats) in [(SMALLEST_SECTOR - 1, 2), (512, 1), (512, 9)] {
-        assert!(redlamp::map::Sector::generate(1, size, seats, &Rulebook::standard()).is_err());
+        assert!(Sector::generate(1, size, seats, &Rulebook::standard()).is_err());
     }
 }
 
@@ -109,17 +135,6 @@ fn sectors_have_every_climate_and_feature() {
     }
     let often = [CellKindId::ROCK, CellKindId::FOREST, CellKindId::BRICK, CellKindId::STONE_WALL];
     assert!(often.iter().all(|kind| everywhere.contains(kind)));
-}
-
-#[test]
-fn all_cells_hold_ore_and_deposits_are_patches_ten_times_richer() {
-    let map = generate(4, 600, 2).map;
-    let ore = |at| map.cell(at).map(|cell| cell.ore);
-    let (rich, plain): (Vec<_>, Vec<_>) = cells(&map).partition(|&at| ore(at) == Some(RICH_ORE));
-    assert!(plain.iter().all(|&at| ore(at) == Some(PLAIN_ORE)) && RICH_ORE == 10 * PLAIN_ORE);
-    assert!((plain.len() / 200..plain.len() / 10).contains(&rich.len()), "{}", rich.len());
-    let inner = rich.iter().filter(|&&at| disc(at, 1).all(|at| ore(at) == Some(RICH_ORE)));
-    assert!(inner.count() * 3 > rich.len() * 2);
 }
 
 #[test]

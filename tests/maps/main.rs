@@ -1,6 +1,7 @@
 //! Maps from the outside: the grid, the generator, the files, the shipped maps and the commands.
 
 mod commands;
+mod deposits;
 mod files;
 mod generator;
 mod import;

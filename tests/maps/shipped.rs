@@ -1,5 +1,6 @@
 //! The maps that come with the game.
 
+use super::deposits::assert_fit_for_conquest;
 use super::{assert_point_symmetric, cells, is_clear_round, slides};
 use redlamp::map::{Region, Sector};
 use redlamp::rules::{CellKindId, Rulebook, Team};
@@ -25,6 +26,13 @@ fn every_shipped_map_is_sound_and_has_room_for_its_armies() {
         let file = std::fs::read_to_string(folder.join(format!("{name}.sector"))).unwrap();
         assert!(sector.to_text().lines().eq(file.lines()), "{name} is not as the game writes it");
         assert_eq!(open(&sector.name).name, sector.name, "its title opens it too");
+    }
+}
+
+#[test]
+fn every_start_of_a_shipped_map_has_the_same_four_deposits() {
+    for name in Sector::shipped_names() {
+        assert!(assert_fit_for_conquest(&open(name))[3] > 75, "{name}");
     }
 }
 

@@ -10,7 +10,7 @@ use crate::client::theme::{ALARM, FAINT, INK};
 use crate::client::widgets::{back, dialog, forward, icon, paint};
 use crate::codec::Shared;
 use crate::codec::text::{self, FileError};
-use crate::map::{SIDE_LIMIT, SMALLEST_SECTOR, Sector, USUAL_SECTOR};
+use crate::map::{Region, SIDE_LIMIT, SMALLEST_SECTOR, Sector, usual_size};
 use crate::netplay::DEFAULT_LISTEN;
 use crate::rules::{Rulebook, SEAT_LIMIT, Team};
 use crate::setup::{Plan, Player};
@@ -35,7 +35,9 @@ enum Source {
 struct Ground {
     source: Source,
     number: u32,
-    size: u16,
+    /// The size and the region follow the seats and the number, until they are chosen.
+    size: Option<u16>,
+    region: Option<Region>,
     file: String,
     /// A shipped rulebook's name, or a file's.
     rules: String,
@@ -96,7 +98,8 @@ impl Ground {
         let sector = match self.source {
             Source::Shipped(name) => Sector::open(name, None, self.seats, &rules),
             Source::Generated => {
-                Sector::generate(self.number.into(), self.size, self.seats, &rules)
+                let size = self.size.unwrap_or(usual_size(self.seats));
+                Sector::generate_in(self.number.into(), self.region, size, self.seats, &rules)
             }
             Source::File => Sector::open(self.file.trim(), None, self.seats, &rules),
         }?;
@@ -118,12 +121,11 @@ impl Ground {
             Source::Shipped(_) => {}
             Source::Generated => {
                 ui.add(DragValue::new(&mut self.number).prefix("Number "));
-                ui.add(
-                    DragValue::new(&mut self.size)
-                        .range(SMALLEST_SECTOR..=SIDE_LIMIT)
-                        .speed(8)
-                        .suffix(" m wide"),
-                );
+                let mut size = self.size.unwrap_or(usual_size(self.seats));
+                let side = DragValue::new(&mut size).range(SMALLEST_SECTOR..=SIDE_LIMIT);
+                if ui.add(side.speed(8).suffix(" m wide")).changed() {
+                    self.size = Some(size);
+                }
                 if ui.button("Another").clicked() {
                     self.number = (fresh_seed() % 100_000) as u32;
                 }
@@ -136,6 +138,14 @@ impl Ground {
                 )
             }
         });
+        if self.source == Source::Generated {
+            ui.horizontal(|ui| {
+                ui.selectable_value(&mut self.region, None, "Any");
+                for (name, region) in Region::ALL {
+                    ui.selectable_value(&mut self.region, Some(region), capitalised(name));
+                }
+            });
+        }
     }
 }
 
@@ -145,7 +155,8 @@ impl Custom {
         let ground = Ground {
             source: Source::Shipped(Sector::DEFAULT),
             number: 1,
-            size: USUAL_SECTOR,
+            size: None,
+            region: None,
             file: String::new(),
             rules: RULEBOOKS[0].into(),
             seats: 2,

@@ -6,7 +6,7 @@ mod patch;
 mod read;
 mod write;
 
-use super::{Holder, Mark, Region, Sector};
+use super::{Holder, Mark, Sector};
 use crate::codec::text::FileError;
 use crate::rules::Rulebook;
 use lines::Lines;
@@ -22,9 +22,6 @@ const VERSION: u64 = 1;
 
 /// The most characters in a sector's name.
 const NAME_LIMIT: usize = 60;
-
-const REGIONS: [(&str, Region); 3] =
-    [("temperate", Region::Temperate), ("desert", Region::Desert), ("snow", Region::Snow)];
 
 const MARKS: [(&str, Option<Mark>); 4] = [
     ("none", None),

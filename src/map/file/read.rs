@@ -1,7 +1,7 @@
 //! Reads a `.sector` file.
 
 use super::lines::{Legend, Line, Lines};
-use super::{COMPASS, DRAWN_LIMIT, NAME_LIMIT, REGIONS, as_name, name_of_file, patch};
+use super::{COMPASS, DRAWN_LIMIT, NAME_LIMIT, as_name, name_of_file, patch};
 use crate::codec::text::FileError;
 use crate::map::{Cell, Map, PLAIN_ORE, Region, Sector, Start};
 use crate::math::Angle;
@@ -105,7 +105,7 @@ impl Draft<'_> {
                 once(line, "the name", &mut self.name, name.into())
             }
             Keyword::Region => {
-                let region = line.choice(&REGIONS)?;
+                let region = line.choice(&Region::ALL)?;
                 once(line, "the region", &mut self.region, region)
             }
             Keyword::Size => {
@@ -171,12 +171,14 @@ impl Draft<'_> {
     fn generate(&mut self, line: &mut Line<'_>) -> Result<(), FileError> {
         let (width, height) = self.size(line)?;
         let number = line.number("the sector's number", 0..=u64::MAX)?;
+        let region =
+            Region::ALL.into_iter().find(|(name, _)| line.accept(name)).map(|known| known.1);
         let seats =
             if line.accept("seats") { line.number("the seats", 2..=SEAT_LIMIT)? } else { 2 };
         if width != height || self.ore.is_some() {
             return Err(line.fault("a generated sector is square, and takes no `ore` line"));
         }
-        let sector = Sector::generate(number, width, seats, self.rules);
+        let sector = Sector::generate_in(number, region, width, seats, self.rules);
         self.sector = Some(sector.map_err(|error| line.fault(error.cause))?);
         Ok(())
     }

@@ -1,8 +1,9 @@
 //! Writes a `.sector` file.
 
 use super::patch::{Part, word_for};
-use super::{COMPASS, REGIONS, VERSION, as_name, read};
-use crate::map::{Cell, CellPos, ChunkPos, Map, Sector};
+use super::{COMPASS, VERSION, as_name, read};
+use crate::map::generator::Recipe;
+use crate::map::{Cell, CellPos, ChunkPos, Map, Region, Sector};
 use crate::math::Angle;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -20,7 +21,7 @@ impl Sector {
         let mut lines = vec![
             format!("redlamp sector {VERSION}"),
             format!("name {}", as_name(&self.name)),
-            format!("region {}", word_for(&REGIONS, self.region)),
+            format!("region {}", word_for(&Region::ALL, self.region)),
             format!("size {} x {}", map.width(), map.height()),
         ];
         if map.land().is_none_or(|land| land.starts() != self.starts) {
@@ -29,8 +30,12 @@ impl Sector {
             }));
         }
         let runs = match map.recipe() {
-            Some(recipe) => {
-                lines.push(format!("generate {} seats {}", recipe.number, recipe.seats));
+            Some(Recipe { number, seats, region, .. }) => {
+                lines.push(if region == Recipe::usual_region(number) {
+                    format!("generate {number} seats {seats}")
+                } else {
+                    format!("generate {number}:{} seats {seats}", word_for(&Region::ALL, region))
+                });
                 let cells = map.changed().keys().flat_map(|place| place.cells());
                 runs(map, cells, |at, _| map.base_chunk(ChunkPos::of(at)).cell(at))
             }

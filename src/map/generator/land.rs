@@ -2,6 +2,7 @@
 
 use super::Recipe;
 use super::home::Home;
+use super::lodes::{self, Lode};
 use super::relief::{Lie, Relief};
 use super::ways::{INFLUENCE, Lattice, VERGE, Way};
 use crate::map::{CHUNK, Cell, CellPos, Chunk, ChunkPos, PLAIN_ORE, RICH_ORE, Region, Start};
@@ -17,6 +18,10 @@ const POSTS: usize = (2 * CHUNK / POST + 3) as usize;
 const ROAD: Fx = ratio(9, 4);
 /// Half the width of a bridge.
 const BRIDGE: Fx = fx(5);
+/// Bare earth round a deposit.
+const SPOIL: Fx = fx(2);
+/// Wild deposits keep this far outside the clearings, where they would favour one seat.
+const UNCLAIMED: Fx = fx(170);
 
 /// What is left of a walled yard.
 struct Ruin {
@@ -45,6 +50,7 @@ impl Ruin {
 struct Works {
     ways: Vec<Way>,
     ruins: Vec<Ruin>,
+    lodes: Vec<Lode>,
 }
 
 impl Works {
@@ -66,6 +72,8 @@ pub(in crate::map) struct Land {
     lattice: Lattice,
     home: Home,
     relief: Relief,
+    /// The deposits of the seats.
+    lodes: Vec<Lode>,
 }
 
 fn half_metres(x: i32, y: i32) -> Vec2 {
@@ -74,11 +82,15 @@ fn half_metres(x: i32, y: i32) -> Vec2 {
 
 impl Land {
     pub fn new(recipe: Recipe) -> Self {
-        let (size, region, rng) = (recipe.size.into(), recipe.region(), Rng::new(recipe.number));
-        let (middle, lattice) = (half_metres(size, size), Lattice::new(recipe, rng.fork(1)));
-        let home = Home::new(recipe, middle, &lattice, rng.fork(2));
+        let (size, region, rng) = (recipe.size.into(), recipe.region, Rng::new(recipe.number));
+        let (middle, mut lattice) = (half_metres(size, size), Lattice::new(recipe, rng.fork(1)));
+        let mut home = Home::new(recipe, middle, &mut lattice, rng.fork(2));
         let relief = Relief::new(region, &home, rng.fork(3));
-        Self { size, middle, region, lattice, home, relief }
+        let owned = lodes::of_seats(&home, &relief, rng.fork(4));
+        let trail = |&(start, lode): &(Vec2, Lode)| Way::new(start, lode.at, false, rng.fork(5));
+        home.ways.extend(owned.iter().map(trail));
+        let lodes = owned.into_iter().map(|(_, lode)| lode).collect();
+        Self { size, middle, region, lattice, home, relief, lodes }
     }
 
     pub fn starts(&self) -> &[Start] {
@@ -89,6 +101,31 @@ impl Land {
     pub fn stage(&self, from: Vec2, to: Vec2) -> Option<Vec2> {
         let junction = self.lattice.stage(from - self.middle, to - self.middle)?;
         Some(CellPos::of(junction + self.middle).centre())
+    }
+
+    /// The middle cell of each deposit within `reach` of a point of the map, and of a few more.
+    pub fn deposits(&self, at: Vec2, reach: Fx) -> Vec<CellPos> {
+        let (point, reach) = (at - self.middle, reach + Fx::ONE);
+        let lodes = self.lodes(self.lattice.ways_near(point, reach), point, reach);
+        lodes.iter().map(|lode| CellPos::of(lode.at + self.middle)).collect()
+    }
+
+    /// The deposits within `range` of a point: the seats', and the wild ones beside some ways.
+    fn lodes(
+        &self,
+        ways: impl Iterator<Item = (Way, Option<Rng>)>,
+        point: Vec2,
+        range: Fx,
+    ) -> Vec<Lode> {
+        let near = |lode: &Lode| lode.at.within(point, range);
+        let wild = ways.filter_map(|(way, luck)| Lode::beside(&way, luck?)).filter(near);
+        let wild = wild.filter(|lode| {
+            self.home.distance(lode.at) > UNCLAIMED
+                && self.lodes.iter().all(|other| !other.at.within(lode.at, 4 * Lode::REACH))
+                && lode.has_room(&self.home)
+                && lode.is_dry(&self.home, &self.relief)
+        });
+        self.lodes.iter().copied().filter(near).chain(wild).collect()
     }
 
     /// One cell, just as its chunk would have it.
@@ -144,11 +181,16 @@ impl Land {
     /// All that matters within `range` of a point.
     fn works(&self, point: Vec2, range: Fx) -> Works {
         let junction = Lattice::junction(point);
-        let ways = self.lattice.ways(junction).chain(self.home.ways.iter().copied());
+        let near = |way: &Way| way.passes(point, range + INFLUENCE);
+        let wild: Vec<_> = self.lattice.ways(junction).filter(|(way, _)| near(way)).collect();
+        // No road of the middle is longer than this.
+        let homely = Vec2::ZERO.within(point, self.home.ring + fx(1500));
+        let own = self.home.ways.iter().take_while(|_| homely).copied().filter(near);
         let sites = self.home.sites.iter().copied().chain(self.lattice.site(junction));
         let sites = sites.filter(|(at, _)| at.within(point, range + fx(24)));
         Works {
-            ways: ways.filter(|way| way.passes(point, range + INFLUENCE)).collect(),
+            ways: wild.iter().map(|&(way, _)| way).chain(own).collect(),
+            lodes: self.lodes(wild.into_iter(), point, range + Lode::REACH + SPOIL),
             ruins: sites.filter_map(Ruin::on).collect(),
         }
     }
@@ -158,24 +200,22 @@ impl Land {
         // Blended distances are up to 4 m out, so exact ones settle what must be open.
         let (trail, road) =
             if lie.way < 1400 { works.distances(point) } else { (INFLUENCE, INFLUENCE) };
-        let camp_ore = if lie.home < 500 { self.home.ore(point) } else { None };
-        // Centimetres from the water's edge, and negative in the water.
-        let bank = if lie.river > 0 { lie.river_distance() - lie.river } else { 2000 };
-        let kind = match (camp_ore, bank) {
-            (None, ..150) if road <= BRIDGE => Kind::BRIDGE,
+        let (cleared, bank) = (lie.home < 500 && self.home.is_cleared(point), lie.bank());
+        let lode = works.lodes.iter().find(|lode| lode.covers(point, SPOIL));
+        let kind = match bank {
+            ..150 if road <= BRIDGE && !cleared => Kind::BRIDGE,
             _ if road <= ROAD => Kind::ROAD,
-            (Some(_), _) => self.plain(lie, bank),
-            (None, ..0) if trail > VERGE => Kind::WATER,
+            _ if lode.is_some() => Kind::EARTH,
+            _ if cleared => self.plain(lie, bank),
+            ..0 if trail > VERGE => Kind::WATER,
             // A ford: shallows between banks and bars of sand.
-            (None, ..0) if lie.grain < 600 => Kind::SWAMP,
-            (None, ..300) if trail <= VERGE => Kind::DESERT,
+            ..0 if lie.grain < 600 => Kind::SWAMP,
+            ..300 if trail <= VERGE => Kind::DESERT,
             _ if trail.min(road) <= VERGE => self.plain(lie, bank),
             _ => self.wild(point, lie, bank, works),
         };
-        let firm =
-            matches!(kind, Kind::EARTH | Kind::DESERT | Kind::GRASS | Kind::FOREST | Kind::ROAD);
-        let wild_ore = if lie.ore > 0 && firm { RICH_ORE } else { PLAIN_ORE };
-        Cell { ore: camp_ore.unwrap_or(wild_ore), ..Cell::of(kind) }
+        let rich = lode.is_some_and(|lode| lode.covers(point, Fx::ZERO));
+        Cell { ore: if rich { RICH_ORE } else { PLAIN_ORE }, ..Cell::of(kind) }
     }
 
     /// Dry ground that neither blocks nor slows.

@@ -1,10 +1,10 @@
-//! The wild land: smooth fields that say where rivers, lakes, ridges, woods and deposits lie.
+//! The wild land: smooth fields that say where rivers, lakes, ridges and woods lie.
 
 use super::home::Home;
 use super::ways::VERGE;
 use crate::map::Region;
 use crate::map::noise::{Noise, SIGMA};
-use crate::math::{Fx, Rng, UNIT, Vec2, fx};
+use crate::math::{Angle, Fx, Rng, UNIT, Vec2, fx};
 
 /// Centimetres between one river and the next, before they wander.
 const BASIN: i32 = 90_000;
@@ -16,9 +16,9 @@ pub(super) struct Lie {
     /// Rises steadily across the rivers, which run where it is a multiple of [`BASIN`].
     flow: i32,
     /// Half the width of a river here.
-    pub river: i32,
-    /// How far outside the middle line of the moat round the middle.
-    moat: i32,
+    river: i32,
+    /// How far to each side the river's two arms run, where it forks round the island.
+    fork: i32,
     /// The distance to the nearest way.
     pub way: i32,
     /// The distance outside the nearest clearing.
@@ -27,7 +27,6 @@ pub(super) struct Lie {
     pub rock: i32,
     pub wood: i32,
     pub bare: i32,
-    pub ore: i32,
     /// Changes every few metres, to roughen edges.
     pub grain: i32,
 }
@@ -51,23 +50,29 @@ impl Lie {
         Self {
             flow: join(self.flow, other.flow),
             river: join(self.river, other.river),
-            moat: join(self.moat, other.moat),
+            fork: join(self.fork, other.fork),
             way: join(self.way, other.way),
             home: join(self.home, other.home),
             lake: join(self.lake, other.lake),
             rock: join(self.rock, other.rock),
             wood: join(self.wood, other.wood),
             bare: join(self.bare, other.bare),
-            ore: join(self.ore, other.ore),
             grain: join(self.grain, other.grain),
         }
     }
 
     /// The distance to the middle line of the nearest river.
     #[inline]
-    pub fn river_distance(&self) -> i32 {
+    fn river_distance(&self) -> i32 {
         let within = self.flow.abs() % BASIN;
-        within.min(BASIN - within).min(self.moat).abs()
+        (within.min(BASIN - within) - self.fork).abs()
+    }
+
+    /// The distance to the water's edge of the nearest river, and negative in the water.
+    #[inline]
+    pub fn bank(&self) -> i32 {
+        // A river that has dried up leaves its banks ever farther behind.
+        self.river_distance() - self.river - 8 * self.river.min(0)
     }
 }
 
@@ -80,23 +85,29 @@ pub(super) struct Relief {
     mirrored: bool,
     /// The way in which [`Lie::flow`] rises.
     across: Vec2,
-    /// The radius of the island where the roads of three or more seats meet.
-    island: Option<Fx>,
-    /// Wild deposits keep this far from the middle, unless they are mirrored.
-    heartland: Fx,
+    /// With an odd number of seats the river turns in the middle, to leave by a gap between starts.
+    /// This is how far it is set aside for each metre of its length.
+    turn: Fx,
+    /// Half the width of the island where the roads of three or more seats meet, in metres.
+    island: i32,
+    /// From the middle to the starts, in metres.
+    ring: i32,
     /// How much more than usual there is of water, rock and wood.
     plenty: [i32; 3],
     meander: [Noise; 3],
     height: [Noise; 3],
     ridge: [Noise; 2],
     wood: [Noise; 2],
-    ore: Noise,
+    /// Lake districts, mountain ranges and great forests: [`Self::plenty`] over kilometres.
+    country: [Noise; 3],
     grain: Noise,
 }
 
 impl Relief {
     pub fn new(region: Region, home: &Home, mut rng: Rng) -> Self {
-        let mirrored = home.starts.len() == 2;
+        let seats = home.starts.len() as u32;
+        let (mirrored, ring) = (seats == 2, home.ring.to_num::<i32>());
+        let skew = Angle((seats % 2 * 16_384 / seats) as u16);
         let climate = match region {
             Region::Temperate => [0, 0, 0],
             Region::Desert => [-350, 250, -1000],
@@ -106,15 +117,16 @@ impl Relief {
         let mut noise = |width| Noise::new(&mut rng, width);
         Self {
             mirrored,
-            across: home.gap.unit().right(),
-            island: (!mirrored).then(|| home.ring * 3 / 10),
-            heartland: if mirrored { Fx::ZERO } else { home.ring + fx(100) },
+            across: (home.gap + skew).unit().right(),
+            turn: skew.unit().y / skew.unit().x,
+            island: if mirrored { 0 } else { ring / 8 + 16 },
+            ring,
             plenty,
             meander: [2400, 260, 90].map(&mut noise),
             height: [190, 75, 30].map(&mut noise),
             ridge: [230, 60].map(&mut noise),
             wood: [95, 34].map(&mut noise),
-            ore: noise(70),
+            country: [5200, 3400, 1900].map(&mut noise),
             grain: noise(13),
         }
     }
@@ -137,19 +149,27 @@ impl Relief {
         let [hills, knolls, bumps] = self.height.each_ref().map(even);
         let [crest, spurs] = self.ridge.each_ref().map(even);
         let [woods, copses] = self.wood.each_ref().map(even);
-        let (ore, grain) = (even(&self.ore), even(&self.grain));
+        let [lakes, ranges, forests] = self.country.each_ref().map(even);
+        let grain = even(&self.grain);
+        let (from_middle, home) = (point.length().to_num::<i32>(), centimetres(home.min(fx(3000))));
+        // The country changes only beyond the starts, so that none is in worse land than another.
+        let abroad = (from_middle - self.ring).clamp(0, 800);
         let [more_water, more_rock, more_wood] = self.plenty;
-        let (from_middle, home) = (point.length(), centimetres(home.min(fx(3000))));
+        let more_water = more_water + (lakes / 2 - ranges / 5) * abroad / 800;
+        let more_rock = more_rock + (ranges * 2 / 3 + forests / 6 - 150) * abroad / 800;
+        let more_wood = more_wood + (forests * 2 / 3 + lakes / 2) * abroad / 800;
 
-        // Near the starts a river wanders less, so that it keeps to the gaps between them.
-        let wander = far * (home / 100 - 200).clamp(0, 2000) / 125
-            + (wide * 3 + near * 3 / 2) * (home / 100 + 10).clamp(0, 70) / 70;
+        // Near the starts and the island a river wanders less, so that it keeps to the gaps.
+        let freedom = (home / 100 + 10).clamp(0, 70).min(70 + from_middle / 3 - self.island);
+        let wander = far * (from_middle - self.ring - 100).clamp(0, 2000) / 60
+            + (wide * 3 + near * 3 / 2) * freedom / 70;
+        let downstream = point.along(self.across.right()).abs().min(fx(self.ring + 200));
+        // A bell, so that the arms part and meet gently.
+        let bell = (100 - (from_middle.min(1000) * 30 / self.island.max(1)).pow(2) / 100).max(0);
         let mut lie = Lie {
-            flow: centimetres(point.along(self.across)) + wander,
+            flow: centimetres(point.along(self.across) + downstream * self.turn) + wander,
             river: (650 + more_water / 3 + knolls / 10 + grain / 25).max(400).min(home - 100),
-            moat: self.island.map_or(BASIN, |island| {
-                centimetres((from_middle - island).min(fx(900))) + copses / 5 + knolls / 4
-            }),
+            fork: self.island * bell * bell / 80,
             way: centimetres(way),
             home,
             bare: copses / 2 - bumps / 2 + hills / 3 + grain / 5 - SIGMA,
@@ -167,8 +187,6 @@ impl Relief {
         lie.rock = spine.max(crag) + bumps / 8 + grain / 9 - tame / 2 - valley / 2;
         let glade = shun(home, 2000) + shun(lie.way, 1800);
         lie.wood = woods + copses / 2 + grain / 4 + more_wood - 600 + valley / 6 - glade;
-        let withheld = shun(home, 2000) + shun(centimetres(from_middle - self.heartland), 2000);
-        lie.ore = ore + grain / 10 - 1650 - withheld;
         lie
     }
 }

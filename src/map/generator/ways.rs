@@ -1,8 +1,9 @@
 //! The route graph: strips of land that nothing blocks.
 //!
 //! Junctions stand on a jittered square lattice, and each is joined to its four neighbours. The
-//! middle one is joined to the starts instead, and each start to a junction behind it. So the
-//! graph is connected by construction, and any part of it can be worked out alone.
+//! middle one is joined to the starts instead, and each start's road goes on outwards, across the
+//! ring of junctions round the middle. So the graph is connected by construction, and any part of
+//! it can be worked out alone.
 
 use super::Recipe;
 use crate::math::{Angle, Fx, Rng, UNIT, Vec2, fx, ratio};
@@ -70,17 +71,33 @@ impl Way {
         if within != along {
             return Vec2::new(along - within, aside).length();
         }
-        let phase = (i64::from(within.to_bits()) * self.pitch) >> 32;
+        (aside - self.swing(along)).abs()
+    }
+
+    /// The point that is `aside` to the right of its middle line, a `share` of the way along.
+    pub fn beside(&self, share: Fx, aside: Fx) -> Vec2 {
+        let along = self.length * share;
+        self.from + self.unit * along + self.unit.right() * (self.swing(along) + aside)
+    }
+
+    /// How far its middle line is to the right of the straight one.
+    #[inline]
+    fn swing(&self, along: Fx) -> Fx {
+        let phase = (i64::from(along.to_bits()) * self.pitch) >> 32;
         let waves = Self::WAVES.iter().zip(self.swings);
-        let middle: Fx = waves
+        waves
             .map(|(&(halves, _), swing)| swing * Angle((phase as i32 * halves) as u16).unit().y)
-            .sum();
-        (aside - middle).abs()
+            .sum()
     }
 }
 
 /// A junction's column and row, counted from the middle one.
 pub(super) type Junction = (i32, i32);
+
+/// Which ring round the middle a junction is on.
+fn rank((x, y): Junction) -> i32 {
+    x.abs().max(y.abs())
+}
 
 /// The lattice of junctions.
 pub(super) struct Lattice {
@@ -88,13 +105,15 @@ pub(super) struct Lattice {
     mirrored: bool,
     /// The last column whose junctions and ways are wholly on the map.
     last: i32,
+    /// The junctions where the seats' roads join it, and go on along a row or a column.
+    gateways: Vec<Junction>,
 }
 
 impl Lattice {
     pub fn new(recipe: Recipe, rng: Rng) -> Self {
         let margin = (JITTER + BEND + VERGE).to_num::<i32>();
         let last = (i32::from(recipe.size) / 2 - margin).max(0) / SPACING;
-        Self { rng, mirrored: recipe.seats == 2, last }
+        Self { rng, mirrored: recipe.seats == 2, last, gateways: Vec::new() }
     }
 
     /// The junction whose square holds a point. It may be off the map.
@@ -128,29 +147,59 @@ impl Lattice {
         (junction != (0, 0)).then(|| self.stray(junction, 1, fx(SPACING / 2 - 48)))
     }
 
-    /// The ways from a junction to its neighbours.
-    pub fn ways(&self, here: Junction) -> impl Iterator<Item = Way> {
+    /// The ways from a junction to its neighbours, each with the luck of what lies beside it if
+    /// it can be reached without leaving the map.
+    pub fn ways(&self, here: Junction) -> impl Iterator<Item = (Way, Option<Rng>)> {
         let others = [(1, 0), (0, 1), (-1, 0), (0, -1)].map(|(x, y)| (here.0 + x, here.1 + y));
-        others.into_iter().filter(move |&there| here != (0, 0) && there != (0, 0)).map(
-            move |there| {
-                let (mut rng, sign) = self.luck((here.0 + there.0, here.1 + there.1), 2);
-                let (from, to) =
-                    if (here < there) == (sign > 0) { (here, there) } else { (there, here) };
-                // A road past one start and not another would be unfair.
-                let homely = [from, to].iter().all(|end| end.0.abs().max(end.1.abs()) <= 1);
-                let paved = rng.below(2) == 0 && !homely && self.last > 0;
-                Way::new(self.point(from), self.point(to), paved, rng)
-            },
-        )
+        others.into_iter().filter_map(move |there| self.way(here, there))
+    }
+
+    /// The same for all that may come within `reach` of a point, once each.
+    pub fn ways_near(&self, point: Vec2, reach: Fx) -> impl Iterator<Item = (Way, Option<Rng>)> {
+        let corner = Vec2::new(reach, reach);
+        let [low, high] = [point - corner, point + corner].map(Self::junction);
+        let span = |low: i32, high: i32| (low - 1).max(-self.last - 1)..=high.min(self.last);
+        let (columns, rows) = (span(low.0, high.0), span(low.1, high.1));
+        rows.flat_map(move |y| columns.clone().map(move |x| (x, y))).flat_map(move |(x, y)| {
+            [(x + 1, y), (x, y + 1)].into_iter().filter_map(move |there| self.way((x, y), there))
+        })
+    }
+
+    fn way(&self, here: Junction, there: Junction) -> Option<(Way, Option<Rng>)> {
+        if here == (0, 0) || there == (0, 0) {
+            return None;
+        }
+        let (rng, sign) = self.luck((here.0 + there.0, here.1 + there.1), 2);
+        let (from, to) = if (here < there) == (sign > 0) { (here, there) } else { (there, here) };
+        let way = Way::new(self.point(from), self.point(to), self.is_paved(from, to), rng);
+        let reached = self.last > 0 && rank(from).min(rank(to)) <= self.last;
+        Some((way, reached.then(|| rng.fork(0))))
+    }
+
+    /// Roads run the whole length of a row or a column, or outwards from a gateway, so that none
+    /// ends in the middle of nowhere.
+    fn is_paved(&self, from: Junction, to: Junction) -> bool {
+        let leads_out = |&(x, y): &Junction| {
+            [from, to].iter().all(|end| match x.abs() >= y.abs() {
+                true => end.1 == y && end.0 * x >= x * x,
+                false => end.0 == x && end.1 * y >= y * y,
+            })
+        };
+        let line = if from.1 == to.1 { (0, from.1) } else { (from.0, 0) };
+        // A road past one start and not another would be unfair.
+        let remote = self.gateways.iter().all(|&gateway| rank(line) > rank(gateway));
+        self.gateways.iter().any(leads_out)
+            || (remote && rank(line) > 2 && self.luck(line, 3).0.below(4) == 0)
     }
 
     /// Where the road behind a start leads: to a junction farther out, or off a small sector.
-    pub fn gateway(&self, start: Vec2) -> Vec2 {
-        if self.last == 0 {
-            return start.with_length(fx(2 * SPACING));
+    pub fn open_gateway(&mut self, start: Vec2) -> Vec2 {
+        let junction = Self::junction(start.with_length(start.length() + fx(SPACING)));
+        if rank(junction) > self.last {
+            return start.with_length(fx((self.last + 2) * SPACING * 3 / 2));
         }
-        let (x, y) = Self::junction(start.with_length(start.length() + fx(SPACING / 2)));
-        self.point((x.clamp(-self.last, self.last), y.clamp(-self.last, self.last)))
+        self.gateways.push(junction);
+        self.point(junction)
     }
 
     /// The next junction on the way to a distant point. Each stage ends nearer to the goal than
