@@ -1,9 +1,14 @@
 //! Computer players: a [`View`] in, [`Order`]s out. They stand outside the simulation and see
 //! only what their seat sees, so they cannot cheat, and one can take over any seat at any moment.
 
+mod bot;
+mod commander;
 mod general;
 mod mechanic;
 mod scouting;
+
+pub use bot::{Bot, BotApi, Brought, shipped_bot, shipped_bots};
+pub use commander::Commander;
 
 use crate::math::Vec2;
 use crate::sim::{Command, Goal, ORDER_SQUAD_LIMIT, Order, Phase, SquadView, Task, View};

@@ -1,6 +1,14 @@
 //! `--log`: what programs print and throw, on standard error.
 
-use crate::sim::{Event, Programmed, World};
+use crate::driver::Table;
+use crate::sim::{Event, Line, Programmed, Seat, World};
+
+/// Shows what the bots printed while they last gave orders.
+pub fn show_bots(table: &Table) {
+    for (Seat(seat), Line { tick, file, line, text }) in table.lines() {
+        eprintln!("tick {tick}, seat {seat}, bot: {file}, line {line}: {text}");
+    }
+}
 
 /// Shows what the programs did on the tick that has just been played.
 pub fn show(world: &World, events: &[Event]) {

@@ -51,7 +51,7 @@ pub struct Join {
 /// How this process takes part.
 #[derive(Args)]
 struct Part {
-    /// Who plays this seat: human, or a computer such as ai:hard
+    /// Who plays this seat: human, a computer such as ai:hard, or a bot
     #[arg(long = "as", value_name = "SEAT")]
     player: Option<Player>,
     /// Play with no window. The computer plays a human seat, as ai:normal
@@ -70,19 +70,18 @@ struct Part {
 
 impl Part {
     fn options(&self) -> Result<Options, &'static str> {
-        let pilot = match self.player {
-            Some(Player::Computer(level)) => Some(level),
-            Some(Player::Open) => return Err("--as takes human, or a computer such as ai:normal"),
-            Some(Player::Human) | None => None,
-        };
+        if self.player == Some(Player::Open) {
+            return Err("--as takes human, a computer such as ai:normal, or a bot");
+        }
         let (delay, jitter) =
             (Duration::from_millis(self.delay), Duration::from_millis(self.jitter));
         let weather = Weather { delay, jitter, loss: self.loss, seed: 0 };
 
-        Ok(Options { pilot, unattended: self.headless, weather, ..Options::default() })
+        Ok(Options { unattended: self.headless, weather, ..Options::default() })
     }
 
     fn play(&self, lobby: Lobby, invite: Option<Invite>, output: Output) -> Done {
+        let lobby = lobby.piloted_by(self.player.clone());
         if self.headless { play_headless(lobby, output) } else { open_window(lobby, invite) }
     }
 }

@@ -42,7 +42,7 @@ pub struct MatchOptions {
     /// The side of a generated sector [default: 512 to 1024, by the seats]
     #[arg(long, value_name = "CELLS")]
     size: Option<u16>,
-    /// Who plays each seat: human, open, ai:easy, ai:normal, ai:hard or ai:rush
+    /// Who plays each seat: human, open, ai:easy, ai:normal, ai:hard, ai:rush, or a bot's .rhai file or name
     #[arg(long, value_name = "SEAT,SEAT,...", value_delimiter = ',')]
     players: Vec<Player>,
     /// The same seed gives the same luck

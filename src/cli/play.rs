@@ -30,7 +30,7 @@ pub fn open(opening: Opening) -> Done {
         Opening::Screenshots(folder) => Start::Screenshots(folder),
         Opening::Play(options) => {
             let plan = options.plan(&[Player::Human, Player::Computer(Level::Normal)])?;
-            let people = plan.players.iter().filter(|&&player| player == Player::Human).count();
+            let people = plan.players.iter().filter(|&player| *player == Player::Human).count();
             if people > 1 || plan.players.contains(&Player::Open) {
                 return Err("`play` seats one `human` at most, and no `open`; use `redlamp host` to play with others".into());
             }

@@ -1,11 +1,12 @@
 //! `redlamp script`: compiling and running a program with no world.
 
 use super::{Done, Failure, Output};
+use crate::ai::{BotApi, shipped_bots};
 use crate::script::{
     self, Exception, Host, Interface, Machine, Plain, Program, Reply, Status, Value, Values,
 };
-use crate::setup::open_program;
-use crate::sim::{Api, stock_program, stock_programs};
+use crate::setup::{ProgramError, open_bot, open_program};
+use crate::sim::{Api, stock_programs, text_named};
 use clap::Subcommand;
 use serde::Serialize;
 use std::fmt;
@@ -14,10 +15,13 @@ use std::path::{Path, PathBuf};
 
 #[derive(Subcommand)]
 pub enum ScriptCommand {
-    /// Compile a program, and report its first mistake
+    /// Compile a program or a bot, and report its first mistake
     Check {
         /// The program. It may import files in its own folder and below
         file: PathBuf,
+        /// It is a bot [default: whichever it compiles as]
+        #[arg(long)]
+        bot: bool,
     },
     /// Run a program with no world, tick after tick, to the end
     Run(Run),
@@ -25,9 +29,16 @@ pub enum ScriptCommand {
     Stock {
         /// Which
         name: Option<String>,
+        /// The shipped bots instead
+        #[arg(long)]
+        bot: bool,
     },
     /// Print the system calls and handlers, with their costs, in Markdown
-    Reference,
+    Reference {
+        /// Those of a bot
+        #[arg(long)]
+        bot: bool,
+    },
 }
 
 #[derive(clap::Args)]
@@ -52,11 +63,14 @@ const PATIENCE: u64 = 4_000_000_000;
 struct Checked {
     file: String,
     imports: Vec<String>,
+    bot: bool,
+    /// The programs and designs that a bot brings.
+    brings: Vec<String>,
 }
 
 impl fmt::Display for Checked {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} compiles", self.file)
+        write!(f, "{} compiles{}", self.file, if self.bot { " as a bot" } else { "" })
     }
 }
 
@@ -116,31 +130,53 @@ impl Host for Console {
 
 pub fn run(command: ScriptCommand, output: Output) -> Done {
     match command {
-        ScriptCommand::Check { file } => {
-            let source = load(&file)?.source().clone();
-            output.print(&Checked {
-                file: source.name.clone(),
-                imports: source.imports.keys().cloned().collect(),
-            })
-        }
-        ScriptCommand::Stock { name } => {
-            let names = || stock_programs().map(|stock| stock.0).collect::<Vec<_>>();
+        ScriptCommand::Check { file, bot } => output.print(&check(&file, bot)?),
+        ScriptCommand::Stock { name, bot } => {
+            let all: Vec<_> =
+                if bot { shipped_bots().collect() } else { stock_programs().collect() };
+            let names: Vec<_> = all.iter().map(|stock| stock.0).collect();
             let text = match name {
-                Some(name) => stock_program(&name)
-                    .ok_or_else(|| format!("`{name}` is not one of {}", names().join(", ")))?
+                Some(name) => text_named(all, &name)
+                    .ok_or_else(|| format!("`{name}` is not one of {}", names.join(", ")))?
                     .trim_end()
                     .into(),
-                None => names().join("\n"),
+                None => names.join("\n"),
             };
             output.print(&Text { text })
         }
-        ScriptCommand::Reference => output.print(&Text { text: Api::reference() }),
+        ScriptCommand::Reference { bot } => {
+            output.print(&Text { text: if bot { BotApi::reference() } else { Api::reference() } })
+        }
         ScriptCommand::Run(run) => output.print(&run.run()?),
     }
 }
 
-fn load(file: &Path) -> Result<Program<Api>, Failure> {
-    Ok(open_program(file, &file.display().to_string())?)
+fn load(file: &Path) -> Result<Program<Api>, ProgramError> {
+    open_program(file, &file.display().to_string())
+}
+
+/// A file that is neither a program nor a bot is taken for the one that it gets further as.
+fn check(file: &Path, is_bot: bool) -> Result<Checked, ProgramError> {
+    let checked = |source: &script::Source| Checked {
+        file: source.name.clone(),
+        imports: source.imports.keys().cloned().collect(),
+        bot: false,
+        brings: Vec::new(),
+    };
+    let as_bot = || {
+        let bot = open_bot(file)?;
+        let brings = bot.brings().map(String::from).collect();
+        Ok(Checked { bot: true, brings, ..checked(bot.source()) })
+    };
+    let reached = |fault: &ProgramError| match fault {
+        ProgramError::Source(fault) if Path::new(&fault.file) == file => (fault.line, fault.column),
+        _ => (u32::MAX, 0),
+    };
+    match load(file) {
+        _ if is_bot => as_bot(),
+        Ok(program) => Ok(checked(program.source())),
+        Err(first) => as_bot().map_err(|second| std::cmp::max_by_key(second, first, reached)),
+    }
 }
 
 impl Run {

@@ -4,7 +4,7 @@ use super::headless::computers_only;
 use super::options::MatchOptions;
 use super::{Done, Failure, Output};
 use crate::ai::Level;
-use crate::driver::{Report, Table};
+use crate::driver::{Crash, Report, Table};
 use crate::setup::{Plan, Player};
 use clap::{Args, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -41,6 +41,7 @@ struct Game {
     seats: [usize; 2],
     #[serde(flatten)]
     report: Report,
+    crashes: Vec<Crash>,
 }
 
 #[derive(Serialize)]
@@ -61,9 +62,10 @@ struct Results {
 
 impl fmt::Display for Results {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{:<12}{:>8}{:>8}{:>8}", "player", "wins", "losses", "draws")?;
+        let width = self.standings.iter().map(|it| it.player.chars().count()).fold(12, usize::max);
+        writeln!(f, "{:<width$}{:>8}{:>8}{:>8}", "player", "wins", "losses", "draws")?;
         for Standing { player, wins, losses, draws } in &self.standings {
-            writeln!(f, "{player:<12}{wins:>8}{losses:>8}{draws:>8}")?;
+            writeln!(f, "{player:<width$}{wins:>8}{losses:>8}{draws:>8}")?;
         }
         let [first, second] = self.seat_wins;
         write!(f, "Of {} games, seat 0 won {first} and seat 1 won {second}", self.games.len())
@@ -95,7 +97,7 @@ impl Tournament {
             seats.rotate_left(round as usize % 2);
             let seed = plan.seed.wrapping_add(round.into());
             let mut table = Table::new(&Plan {
-                players: seats.map(|n| players[n]).to_vec(),
+                players: seats.map(|n| players[n].clone()).to_vec(),
                 seed,
                 ..plan.clone()
             })?;
@@ -105,7 +107,11 @@ impl Tournament {
                 // A log has no bar to redraw.
                 eprintln!("game {number}: {}", Report::of(&table.world));
             }
-            Ok(Game { number, seed, seats, report: Report::of(&table.world) })
+            let crashes: Vec<_> = table.crashes().collect();
+            crashes
+                .iter()
+                .for_each(|crash| progress.suspend(|| eprintln!("game {number}: {crash}")));
+            Ok(Game { number, seed, seats, report: Report::of(&table.world), crashes })
         };
         let games = numbers.into_par_iter().map(play).collect::<Result<Vec<_>, Failure>>()?;
         progress.finish_and_clear();

@@ -18,7 +18,8 @@ pub fn margin(
 ) -> Result<f64, SetupError> {
     let (swapped, mut forces) = (seed % 2 == 1, [first, second]);
     forces.rotate_left(swapped.into());
-    let mut table = Table::round(duel(forces, rules, seed)?, &[Player::Computer(Level::Rush); 2]);
+    let mut table =
+        Table::round(duel(forces, rules, seed)?, &[Level::Rush; 2].map(Player::Computer));
     table.play_until(u32::MAX);
     let left = |seat: bool| {
         let own = table

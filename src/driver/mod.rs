@@ -11,6 +11,7 @@ pub use solo::Solo;
 pub use sync_test::{Desync, SyncTest};
 pub use table::Table;
 
+use crate::ai::Commander;
 use crate::sim::{Event, Order, Seat, World};
 use serde::Serialize;
 use std::fmt;
@@ -48,6 +49,31 @@ pub trait Session {
     /// Something that the player should be told for as long as it holds.
     fn notice(&self) -> Option<String> {
         None
+    }
+}
+
+/// A bot was stopped by an exception.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Crash {
+    /// Its seat.
+    pub seat: u8,
+    /// When.
+    pub tick: u32,
+    /// The file, the line and the message, on one line.
+    pub cause: String,
+}
+
+impl Crash {
+    /// For whatever plays a seat, if it is a bot that has been stopped.
+    pub fn of(Seat(seat): Seat, commander: &Commander) -> Option<Self> {
+        let (tick, fault) = commander.fault()?;
+        Some(Self { seat, tick, cause: fault.to_string().replace(char::is_control, " ") })
+    }
+}
+
+impl fmt::Display for Crash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Seat {}'s bot stopped at tick {}: {:.400}", self.seat, self.tick, self.cause)
     }
 }
 

@@ -27,7 +27,7 @@ pub struct Solo {
 impl Solo {
     /// Sets a match up. The first human seat is the one that is played; with none, it is watched.
     pub fn new(plan: &Plan) -> Result<Self, SetupError> {
-        let seat = plan.players.iter().position(|&player| player == Player::Human);
+        let seat = plan.players.iter().position(|player| *player == Player::Human);
         Ok(Self::at(Table::new(plan)?, seat.map(|seat| Seat(seat as u8))))
     }
 
@@ -51,6 +51,11 @@ impl Solo {
             events: Vec::new(),
         }
     }
+
+    fn announce(&mut self, events: Vec<Event>) {
+        self.table.hear(&events);
+        self.events.extend(events);
+    }
 }
 
 impl Session for Solo {
@@ -66,7 +71,8 @@ impl Session for Solo {
             if let Some(scenario) = &self.scenario {
                 orders.extend(scenario.cue(&mut self.table.world));
             }
-            self.events.extend(self.table.world.step(&orders));
+            let events = self.table.world.step(&orders);
+            self.announce(events);
         }
         std::mem::take(&mut self.events)
     }
@@ -91,7 +97,8 @@ impl Session for Solo {
     fn send(&mut self, order: Order) {
         let Some(seat) = self.seat else { return };
         let placing = self.table.world.view(seat).phase() == crate::sim::Phase::Placement;
-        self.events.extend(self.table.world.apply(&[(seat, order)]));
+        let events = self.table.world.apply(&[(seat, order)]);
+        self.announce(events);
         if placing {
             // Placed squads jump, and dismissing one renumbers soldiers: there is nothing to blend.
             self.previous = self.table.world.clone();
@@ -104,6 +111,10 @@ impl Session for Solo {
 
     fn set_speed(&mut self, speed: u32) {
         self.speed = speed;
+    }
+
+    fn notice(&self) -> Option<String> {
+        self.table.crashes().next().map(|crash| crash.to_string())
     }
 }
 

@@ -1,15 +1,16 @@
-//! A world with the computer players who sit at it.
+//! A world with the computer players and bots who sit at it.
 
-use crate::ai::Computer;
+use super::Crash;
+use crate::ai::Commander;
 use crate::setup::{Plan, Player, SetupError};
-use crate::sim::{Order, Seat, World};
+use crate::sim::{Event, Line, Order, Seat, World};
 
 /// A match on one machine, with no clock.
 #[derive(Clone, Debug)]
 pub struct Table {
     /// The match as it stands.
     pub world: World,
-    computers: Vec<(Seat, Computer)>,
+    commanders: Vec<(Seat, Commander)>,
 }
 
 impl Table {
@@ -20,30 +21,51 @@ impl Table {
 
     /// Seats players round a world that is already made.
     pub fn round(world: World, players: &[Player]) -> Self {
-        let computers = players.iter().zip(0..).filter_map(|(player, seat)| match player {
-            Player::Computer(level) => Some((Seat(seat), Computer::new(*level))),
-            Player::Human | Player::Open => None,
-        });
-        Self { world, computers: computers.collect() }
+        let seats = players.iter().zip((0..).map(Seat));
+        let commanders =
+            seats.filter_map(|(player, seat)| Some((seat, player.commander(&world, seat)?)));
+        Self { commanders: commanders.collect(), world }
     }
 
-    /// What the computer players want of the next tick.
+    /// What the computer players and bots want of the next tick.
     pub fn orders(&mut self) -> Vec<(Seat, Order)> {
-        let world = &self.world;
-        let batches = self
-            .computers
-            .iter_mut()
-            .map(|(seat, computer)| (*seat, computer.think(&world.view(*seat))));
-        batches
-            .flat_map(|(seat, orders)| orders.into_iter().map(move |order| (seat, order)))
-            .collect()
+        let mut orders = Vec::new();
+        for (seat, commander) in &mut self.commanders {
+            let batch = commander.think(&self.world.view(*seat));
+            orders.extend(batch.into_iter().map(|order| (*seat, order)));
+        }
+        orders
+    }
+
+    /// Tells them of the events that the world has just given.
+    pub fn hear(&mut self, events: &[Event]) {
+        for (seat, commander) in &mut self.commanders {
+            commander.hear(&self.world.view(*seat), events);
+        }
+    }
+
+    /// Plays one tick.
+    pub fn step(&mut self) -> Vec<Event> {
+        let orders = self.orders();
+        let events = self.world.step(&orders);
+        self.hear(&events);
+        events
     }
 
     /// Plays at full speed until the match ends or reaches a tick.
     pub fn play_until(&mut self, tick: u32) {
         while self.world.outcome().is_none() && self.world.tick() < tick {
-            let orders = self.orders();
-            self.world.step(&orders);
+            self.step();
         }
+    }
+
+    /// What bots printed while they last gave orders.
+    pub fn lines(&self) -> impl Iterator<Item = (Seat, &Line)> {
+        self.commanders.iter().flat_map(|(seat, it)| it.lines().iter().map(|line| (*seat, line)))
+    }
+
+    /// The bots that have been stopped.
+    pub fn crashes(&self) -> impl Iterator<Item = Crash> {
+        self.commanders.iter().filter_map(|(seat, commander)| Crash::of(*seat, commander))
     }
 }

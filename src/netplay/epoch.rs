@@ -202,8 +202,8 @@ impl Epoch {
         }
         local.rollbacks +=
             u32::from(self.timeline.obey(requests, &self.charter, &mut local.herald));
-        while self.timeline.confirm(self.session.confirmed_frame()) {
-            local.confirm(self.timeline.confirmed());
+        while let Some(events) = self.timeline.confirm(self.session.confirmed_frame()) {
+            local.confirm(self.timeline.confirmed(), &events);
             if self.timeline.confirmed_frames() % CHECK_EVERY == 0 && !self.remotes.is_empty() {
                 self.check(mail);
             }

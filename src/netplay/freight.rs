@@ -22,6 +22,11 @@ impl Freight {
         self.0.push_back(lz4_flex::compress_prepend_size(&codec::encode(entry)).into());
     }
 
+    /// How many bytes have yet to be sent.
+    pub fn unsent(&self) -> usize {
+        self.0.iter().map(VecDeque::len).sum()
+    }
+
     /// Adds a piece to an outbox, if its next slice has room.
     pub fn top_up(&mut self, outbox: &mut Outbox) {
         let room = SLICE.saturating_sub(outbox.unsent() + WRAPPING);

@@ -3,6 +3,7 @@
 use super::error::NetError;
 use super::exchange::{Exchange, News, Role};
 use super::key::Key;
+use super::local::Local;
 use super::peer::Peer;
 use super::state::{SPEED_RANGE, State};
 use super::transport::{Transport, Weather, Weathered};
@@ -10,6 +11,7 @@ use crate::ai::Level;
 use crate::rules::NORMAL_SPEED;
 use crate::setup::{Plan, Player};
 use crate::sim::Seat;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
@@ -19,8 +21,6 @@ const HOST_SILENCE: Duration = Duration::from_secs(8);
 /// How this process takes part. The default suits a person at a window.
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
-    /// The computer that plays our seat, if a person does not.
-    pub pilot: Option<Level>,
     /// Whether no person is there. A computer then plays our seat in any case, and a guest that
     /// loses its host does not wait for [`Peer::go_on_alone`].
     pub unattended: bool,
@@ -35,7 +35,7 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         let weather = Weather::default();
-        Self { pilot: None, unattended: false, weather, speed: NORMAL_SPEED, last_tick: None }
+        Self { unattended: false, weather, speed: NORMAL_SPEED, last_tick: None }
     }
 }
 
@@ -72,6 +72,10 @@ pub struct Lobby {
     exchange: Option<Exchange>,
     /// A host's seat, and the match that it offers.
     offer: Option<(Seat, Box<State>)>,
+    /// Who plays our seat, if that was chosen.
+    pilot: Option<Player>,
+    /// A host's computers and bots.
+    players: BTreeMap<Seat, Player>,
     options: Options,
     progress: Progress,
 }
@@ -87,7 +91,7 @@ fn seating(players: &[Player]) -> Result<(Seat, Vec<Seat>), &'static str> {
     };
     let open = seats(|player| matches!(player, Player::Open));
     let humans = seats(|player| matches!(player, Player::Human));
-    let computers = seats(|player| matches!(player, Player::Computer(_)));
+    let computers = seats(|player| !player.is_person());
     match (open.len(), humans.len(), humans.first().or(computers.first())) {
         (0, ..) => Err("it has no open seat for another player; try the seats human,open"),
         (2.., ..) => Err("only one seat can be open in this version; the rest can be computers"),
@@ -101,21 +105,27 @@ impl Lobby {
     pub fn host(
         transport: impl Transport + 'static,
         plan: &Plan,
-        mut options: Options,
+        options: Options,
     ) -> Result<Self, NetError> {
         let (seat, open) = seating(&plan.players).map_err(|why| NetError::BadMatch(why.into()))?;
         let world = plan.build().map_err(|error| NetError::BadMatch(error.to_string()))?;
-        let level = |player: &Player| match *player {
-            Player::Computer(level) => Some(level),
-            Player::Human | Player::Open => None,
+        let stand_in = |player: &Player| match *player {
+            Player::Computer(level) => level,
+            _ => Level::Normal,
         };
-        options.pilot = options.pilot.or(level(&plan.players[usize::from(seat.0)]));
-        let stand_ins = plan.players.iter().map(|it| level(it).unwrap_or(Level::Normal)).collect();
+        let stand_ins = plan.players.iter().map(stand_in).collect();
+        let players = (0..).map(Seat).zip(plan.players.clone());
+        let players = players.filter(|(_, player)| !player.is_person()).collect();
         let speed = options.speed.clamp(*SPEED_RANGE.start(), *SPEED_RANGE.end());
         let state = State::new(world, stand_ins, speed, options.last_tick);
         let role = Role::Host { seat, open: open.into_iter().map(|seat| (seat, None)).collect() };
         let offer = Some((seat, Box::new(state)));
-        Ok(Self { offer, progress: Progress::Hosting, ..Self::new(transport, role, options) })
+        Ok(Self {
+            offer,
+            players,
+            progress: Progress::Hosting,
+            ..Self::new(transport, role, options)
+        })
     }
 
     /// Claims a seat from the host at the other end of a transport.
@@ -125,7 +135,29 @@ impl Lobby {
 
     fn new(transport: impl Transport + 'static, role: Role, options: Options) -> Self {
         let exchange = Exchange::new(Box::new(Weathered::new(transport, options.weather)), role);
-        Self { exchange: Some(exchange), offer: None, options, progress: Progress::Calling }
+        Self {
+            exchange: Some(exchange),
+            offer: None,
+            pilot: None,
+            players: BTreeMap::new(),
+            options,
+            progress: Progress::Calling,
+        }
+    }
+
+    /// Has a computer or a bot play our seat.
+    pub fn piloted_by(self, pilot: Option<Player>) -> Self {
+        Self { pilot: pilot.filter(|pilot| !pilot.is_person()), ..self }
+    }
+
+    /// This process's part in the match, from a seat.
+    fn local(&mut self, seat: Seat) -> Local {
+        let mut players = std::mem::take(&mut self.players);
+        let usual =
+            if self.options.unattended { Player::Computer(Level::Normal) } else { Player::Human };
+        let own = self.pilot.take().or(players.remove(&seat)).unwrap_or(usual);
+        players.insert(seat, own);
+        Local::new(seat, players)
     }
 
     /// What the lobby is waiting for.
@@ -147,10 +179,11 @@ impl Lobby {
             }
         }
         if let Some((seat, charter, state)) = start {
-            return Peer::guest(exchange, seat, charter, *state, said, self.options).map(Some);
+            return Peer::guest(exchange, self.local(seat), charter, *state, said, self.options)
+                .map(Some);
         }
         if let Some((seat, state)) = self.offer.take_if(|_| exchange.is_full()) {
-            return Ok(Some(Peer::host(exchange, seat, *state, self.options)));
+            return Ok(Some(Peer::host(exchange, self.local(seat), *state, self.options)));
         }
         if self.offer.is_none() {
             self.progress = match (exchange.silence(), &exchange.parcel) {

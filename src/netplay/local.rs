@@ -4,13 +4,19 @@ use super::epoch::Charter;
 use super::freight::Freight;
 use super::herald::Herald;
 use super::state::{Entry, State};
-use super::stream::{Outbox, Slice};
-use crate::ai::{Computer, Level};
+use super::stream::{Outbox, SLICE, Slice};
+use crate::ai::Commander;
 use crate::codec;
-use crate::sim::{Order, Seat};
+use crate::driver::Crash;
+use crate::setup::Player;
+use crate::sim::{Event, Order, Seat};
 use std::collections::BTreeMap;
 
-/// Our seat, our stream of orders, and the computer players that add to it.
+/// While more bytes than this wait to be sent, computers and bots lose their turns, so that one
+/// that gives orders faster than the stream carries them delays nobody's by long.
+const BACKLOG: usize = 8 * SLICE;
+
+/// Our seat, our stream of orders, and the computer players and bots that add to it.
 pub struct Local {
     pub seat: Seat,
     outbox: Outbox,
@@ -18,15 +24,18 @@ pub struct Local {
     pub herald: Herald,
     pub rollbacks: u32,
     pub desyncs: u32,
-    /// The computer that plays our own seat, if a person does not.
-    pilot: Option<Level>,
-    computers: BTreeMap<Seat, Computer>,
+    /// Who plays our own seat, and any others that are not left to their stand-ins. Bots never
+    /// leave the process that read them.
+    players: BTreeMap<Seat, Player>,
+    commanders: BTreeMap<Seat, Commander>,
+    /// The last frame whose events they heard.
+    heard: u64,
     /// The last tick that the computers saw. A new epoch may confirm it again.
     seen: u32,
 }
 
 impl Local {
-    pub fn new(seat: Seat, pilot: Option<Level>) -> Self {
+    pub fn new(seat: Seat, players: BTreeMap<Seat, Player>) -> Self {
         Self {
             seat,
             outbox: Outbox::default(),
@@ -34,8 +43,9 @@ impl Local {
             herald: Herald::default(),
             rollbacks: 0,
             desyncs: 0,
-            pilot,
-            computers: BTreeMap::new(),
+            players,
+            commanders: BTreeMap::new(),
+            heard: 0,
             seen: 0,
         }
     }
@@ -59,33 +69,42 @@ impl Local {
         self.outbox.resume(state.inlet(self.seat))?;
         self.herald.rewind(state.frames);
         for (seat, &stand_in) in (0..).map(Seat).zip(&state.stand_ins) {
-            let level = if seat == self.seat { self.pilot } else { Some(stand_in) };
-            match level.filter(|_| charter.commander(seat) == self.seat) {
-                Some(level) => {
-                    _ = self.computers.entry(seat).or_insert_with(|| Computer::new(level))
-                }
-                None => _ = self.computers.remove(&seat),
+            let player = self.players.get(&seat).cloned().unwrap_or(Player::Computer(stand_in));
+            if charter.commander(seat) != self.seat {
+                self.commanders.remove(&seat);
+            } else if !self.commanders.contains_key(&seat) {
+                self.commanders.extend(player.commander(&state.world, seat).map(|it| (seat, it)));
             }
         }
         Some(())
     }
 
-    /// Takes note of each confirmed frame in turn. Computers see no other kind.
-    pub fn confirm(&mut self, state: &State) {
+    /// Takes note of each confirmed frame in turn, with its events. Computers see no other kind.
+    pub fn confirm(&mut self, state: &State, events: &[Event]) {
         self.outbox.confirm(state.inlet(self.seat));
+        if state.frames > self.heard {
+            self.heard = state.frames;
+            for (&seat, commander) in &mut self.commanders {
+                commander.hear(&state.world.view(seat), events);
+            }
+        }
         if state.world.tick() <= self.seen || state.is_over() {
             return;
         }
         self.seen = state.world.tick();
+        if self.outbox.unsent() + self.freight.unsent() > BACKLOG {
+            return;
+        }
         let mut entries = Vec::new();
-        for (&seat, computer) in &mut self.computers {
-            entries.extend(
-                computer
-                    .think(&state.world.view(seat))
-                    .into_iter()
-                    .map(|order| Entry::Order(seat, order)),
-            );
+        for (&seat, commander) in &mut self.commanders {
+            let orders = commander.think(&state.world.view(seat));
+            entries.extend(orders.into_iter().map(|order| Entry::Order(seat, order)));
         }
         entries.iter().for_each(|entry| self.send(entry));
+    }
+
+    /// The bots of this process that have been stopped.
+    pub fn crashes(&self) -> impl Iterator<Item = Crash> {
+        self.commanders.iter().filter_map(|(&seat, commander)| Crash::of(seat, commander))
     }
 }

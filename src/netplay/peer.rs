@@ -7,8 +7,7 @@ use super::lobby::Options;
 use super::local::Local;
 use super::parcel;
 use super::state::{Entry, Life, State};
-use crate::ai::Level;
-use crate::driver::{Report, Session};
+use crate::driver::{Crash, Report, Session};
 use crate::sim::{Event, Order, Seat, World};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -58,11 +57,14 @@ pub struct PeerReport {
     pub rollbacks: u32,
     /// How many times its state was found to have parted from another peer's.
     pub desyncs: u32,
+    /// The bots of this process that were stopped by an exception.
+    pub crashes: Vec<Crash>,
 }
 
 impl fmt::Display for PeerReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}\n{} rollbacks, {} desyncs", self.report, self.rollbacks, self.desyncs)
+        write!(f, "{}\n{} rollbacks, {} desyncs", self.report, self.rollbacks, self.desyncs)?;
+        self.crashes.iter().try_for_each(|crash| write!(f, "\n{crash}"))
     }
 }
 
@@ -72,35 +74,35 @@ fn unplayable() -> NetError {
 
 impl Peer {
     /// Starts as the coordinator, alone. The first update lets in whoever is seated.
-    pub(super) fn host(exchange: Exchange, seat: Seat, state: State, options: Options) -> Self {
+    pub(super) fn host(exchange: Exchange, local: Local, state: State, options: Options) -> Self {
+        let seat = local.seat;
         let charter =
             Charter { number: 0, coordinator: seat, roster: [(seat, exchange.life)].into() };
-        Self::new(exchange, seat, charter, state, options).expect("a new match has no orders")
+        Self::new(exchange, local, charter, state, options).expect("a new match has no orders")
     }
 
     /// Starts from the coordinator's snapshot, with what was `said` just after it.
     pub(super) fn guest(
         exchange: Exchange,
-        seat: Seat,
+        local: Local,
         charter: Charter,
         state: State,
         said: Vec<News>,
         options: Options,
     ) -> Result<Self, NetError> {
-        let mut peer = Self::new(exchange, seat, charter, state, options).ok_or_else(unplayable)?;
+        let mut peer =
+            Self::new(exchange, local, charter, state, options).ok_or_else(unplayable)?;
         said.into_iter().for_each(|news| peer.heed(news));
         Ok(peer)
     }
 
     fn new(
         exchange: Exchange,
-        seat: Seat,
+        mut local: Local,
         charter: Charter,
         state: State,
         options: Options,
     ) -> Option<Self> {
-        let mut local =
-            Local::new(seat, options.pilot.or(options.unattended.then_some(Level::Normal)));
         let epoch = Epoch::start(charter, state, &mut local)?;
         let (unattended, progressed) = (options.unattended, exchange.clock);
         Some(Self { exchange, epoch, local, unattended, progressed, bulletin: None, failure: None })
@@ -111,7 +113,8 @@ impl Peer {
         let (state, Local { rollbacks, desyncs, .. }) =
             (self.epoch.timeline.confirmed(), &self.local);
         let (report, orders) = (Report::of(&state.world), state.orders.clone());
-        PeerReport { report, orders, rollbacks: *rollbacks, desyncs: *desyncs }
+        let crashes = self.local.crashes().collect();
+        PeerReport { report, orders, rollbacks: *rollbacks, desyncs: *desyncs, crashes }
     }
 
     /// Whether the match is over, and every peer that can be reached knows how it ended.
@@ -300,7 +303,8 @@ impl Session for Peer {
                 .latest()
                 .paused_by
                 .map(|Seat(seat)| format!("Seat {seat} has paused"));
-            recent.map(|(text, _)| text.clone()).or(pause)
+            let crash = || self.local.crashes().next().map(|crash| crash.to_string());
+            recent.map(|(text, _)| text.clone()).or(pause).or_else(crash)
         }
     }
 }

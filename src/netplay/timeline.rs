@@ -4,6 +4,7 @@ use super::epoch::Charter;
 use super::herald::Herald;
 use super::state::State;
 use super::stream::Slice;
+use crate::sim::Event;
 use ggrs::{Frame, GgrsRequest};
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -21,6 +22,8 @@ impl ggrs::Config for Rollback {
 /// One state for each frame that may yet be played again, and the confirmed one before them.
 pub struct Timeline {
     states: VecDeque<Rc<State>>,
+    /// What led to each state but the first.
+    events: VecDeque<Vec<Event>>,
     /// How many of the epoch's frames led to the first state.
     confirmed: Frame,
     /// The state before the latest, for drawing the motion between them.
@@ -30,7 +33,12 @@ pub struct Timeline {
 impl Timeline {
     pub fn new(start: State) -> Self {
         let start = Rc::new(start);
-        Self { states: [Rc::clone(&start)].into(), confirmed: 0, previous: start }
+        Self {
+            states: [Rc::clone(&start)].into(),
+            events: VecDeque::new(),
+            confirmed: 0,
+            previous: start,
+        }
     }
 
     /// The latest state that no input can change.
@@ -68,6 +76,7 @@ impl Timeline {
                 GgrsRequest::SaveGameState { cell, frame } => cell.save(frame, None, None),
                 GgrsRequest::LoadGameState { frame, .. } => {
                     self.states.truncate((frame - self.confirmed + 1) as usize);
+                    self.events.truncate(self.states.len() - 1);
                     herald.rewind(self.latest().frames);
                     rolled_back = true;
                 }
@@ -75,7 +84,8 @@ impl Timeline {
                     self.previous = Rc::clone(&self.states[self.states.len() - 1]);
                     let mut state = State::clone(&self.previous);
                     let events = state.advance(charter, inputs.into_iter().map(|input| input.0));
-                    herald.hear(state.frames, events);
+                    herald.hear(state.frames, events.clone());
+                    self.events.push_back(events);
                     self.states.push_back(Rc::new(state));
                 }
             }
@@ -83,13 +93,11 @@ impl Timeline {
         rolled_back
     }
 
-    /// Confirms the next frame, if it has been played and is no later than `last`.
-    pub fn confirm(&mut self, last: Frame) -> bool {
-        let confirmable = self.states.len() > 1 && self.confirmed <= last;
-        if confirmable {
-            self.states.pop_front();
-            self.confirmed += 1;
-        }
-        confirmable
+    /// Confirms the next frame, if it has been played and is no later than `last`. Gives its events.
+    pub fn confirm(&mut self, last: Frame) -> Option<Vec<Event>> {
+        let events = self.events.pop_front_if(|_| self.confirmed <= last)?;
+        self.states.pop_front();
+        self.confirmed += 1;
+        Some(events)
     }
 }

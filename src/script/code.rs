@@ -268,6 +268,11 @@ impl Code {
         self.handlers.get(handler).is_some_and(Option::is_some)
     }
 
+    /// Every string and name that is spelt out in its source.
+    pub fn strings(&self) -> impl Iterator<Item = &str> {
+        self.literals.iter().map(|literal| &*literal.text)
+    }
+
     #[inline]
     pub(super) fn literal(&self, text: Value) -> &Literal {
         &self.literals[!text.bits as usize]

@@ -133,6 +133,11 @@ impl Values<'_, '_> {
         Ok(map)
     }
 
+    /// An item or a field that was read, made fit to be given back as a result.
+    pub fn share(&mut self, value: Value) -> Value {
+        self.work.heap.share(value)
+    }
+
     /// Makes a copy of a plain value.
     pub fn import(&mut self, plain: &Plain) -> Result<Value> {
         self.work.import(plain)

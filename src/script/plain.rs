@@ -78,7 +78,20 @@ macro_rules! plain_from {
 }
 
 plain_from!(bool => Bool, i64 => Int, i32 => Int, u32 => Int, Num => Num, crate::math::Fx => Num);
+plain_from!(u8 => Int, u16 => Int, crate::math::Fine => Num);
 plain_from!(&str => Text, String => Text, Vec<Plain> => Array);
+
+impl<T: Into<Plain>> From<Option<T>> for Plain {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Unit, T::into)
+    }
+}
+
+impl<T: Into<Plain>> FromIterator<T> for Plain {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Self::Array(items.into_iter().map(T::into).collect())
+    }
+}
 
 impl Work<'_> {
     /// Copies a value out of the heap, unless that takes more than `room` bytes.

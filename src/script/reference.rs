@@ -15,6 +15,16 @@ pub fn system_calls(calls: &[SystemCall]) -> String {
     table(&["Call", "Cost", "Does"], rows)
 }
 
+/// A host's system calls and handlers. Each section is a title, and how many calls come under it.
+pub fn interface<I: Interface>(sections: &[(&str, usize)]) -> String {
+    let (mut rest, mut text) = (I::CALLS, String::new());
+    for &(title, count) in sections {
+        let rows = rest.split_off(..count).unwrap_or_default();
+        text += format!("### {title}\n\n{}\n", system_calls(rows)).as_str();
+    }
+    format!("{text}### Handlers\n\n{}", handlers::<I>())
+}
+
 /// A host's handlers.
 pub fn handlers<I: Interface>() -> String {
     let rows = I::HANDLERS

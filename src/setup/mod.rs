@@ -3,57 +3,22 @@
 mod army;
 mod duel;
 mod machines;
+mod player;
 mod programs;
 mod range;
 mod scenario;
 
 pub use duel::{Force, duel};
-pub use programs::{ProgramError, open_program};
+pub use player::Player;
+pub use programs::{ProgramError, open_bot, open_program};
 pub use range::{Opponents, Range};
 pub use scenario::Scenario;
 
-use crate::ai::Level;
 use crate::codec::Shared;
 use crate::map::{Ground, Sector};
 use crate::math::{Fx, fx};
 use crate::rules::{NORMAL_SPEED, People, Rulebook, SEAT_LIMIT, Team};
 use crate::sim::{Allowance, Refusal, Seat, Side, World};
-use serde::{Deserialize, Serialize};
-use std::fmt;
-use std::str::FromStr;
-
-/// Who plays a seat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Player {
-    /// The person at this machine.
-    Human,
-    /// Whoever joins.
-    Open,
-    /// The computer.
-    Computer(Level),
-}
-
-impl fmt::Display for Player {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Human => f.pad("human"),
-            Self::Open => f.pad("open"),
-            Self::Computer(level) => f.pad(&format!("ai:{}", level.name())),
-        }
-    }
-}
-
-impl FromStr for Player {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let all = || [Self::Human, Self::Open].into_iter().chain(Level::ALL.map(Self::Computer));
-        all().find(|player| player.to_string().eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
-            let names: Vec<_> = all().map(|player| player.to_string()).collect();
-            format!("a seat is one of {}", names.join(", "))
-        })
-    }
-}
 
 /// Why a match cannot be set up.
 #[derive(Debug, thiserror::Error)]

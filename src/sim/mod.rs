@@ -27,6 +27,7 @@ pub use order::{Aggression, Command, Formation, Goal, ORDER_SQUAD_LIMIT, Order};
 pub use programs::{
     Allowance, Api, Drawing, Line, Programmed, Shape, stock_program, stock_programs, stock_source,
 };
+pub use programs::{text_named, texts_in};
 pub use robots::{
     BERTH, Cargo, Errand, Fuse, Outline, ROBOT_LIMIT, ROBOT_SQUAD_LIMIT, Rocket, Status, Target,
     Weapon,

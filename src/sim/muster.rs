@@ -69,7 +69,7 @@ impl World {
     }
 
     /// Whether the seat may have such a squad, and can pay for it.
-    fn check_muster(&self, seat: Seat, companies: &[Company]) -> Result<(), Refusal> {
+    pub(super) fn check_muster(&self, seat: Seat, companies: &[Company]) -> Result<(), Refusal> {
         let side = self.check_placing(seat)?;
         let count: u64 = companies.iter().map(|company| u64::from(company.count)).sum();
         if !(1..=MIX_LIMIT).contains(&companies.len()) || count > u64::from(SQUAD_LIMIT) {

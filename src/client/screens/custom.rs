@@ -69,11 +69,12 @@ pub fn capitalised(name: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-fn player_title(player: Player) -> String {
+fn player_title(player: &Player) -> String {
     match player {
         Player::Human => "You".into(),
         Player::Open => "Whoever joins".into(),
         Player::Computer(level) => format!("Computer, {}", level.name()),
+        Player::Bot(bot) => format!("Bot, {}", bot.name()),
     }
 }
 
@@ -215,17 +216,18 @@ impl Custom {
                 ui.add_sized([48.0, 26.0], egui::Label::new(seat_name(Seat(seat))));
                 ComboBox::from_id_salt(("player", seat))
                     .width(165.0)
-                    .selected_text(player_title(*player))
+                    .selected_text(player_title(player))
                     .show_ui(ui, |ui| {
                         let person = [Player::Human, Player::Open]
-                            .get(usize::from(seat))
+                            .into_iter()
+                            .nth(usize::from(seat))
                             .filter(|_| seat < people);
                         let computers = Level::ALL
                             .map(Player::Computer)
                             .into_iter()
                             .filter(|_| people == 1 || seat >= people);
-                        for choice in person.copied().into_iter().chain(computers) {
-                            ui.selectable_value(player, choice, player_title(choice));
+                        for choice in person.into_iter().chain(computers) {
+                            ui.selectable_value(player, choice.clone(), player_title(&choice));
                         }
                     });
                 ComboBox::from_id_salt(("team", seat))
@@ -307,7 +309,7 @@ impl Custom {
             ));
         }
         let (players, teams) =
-            self.seats.iter().map(|&(player, team)| (player, Team(team - 1))).unzip();
+            self.seats.iter().map(|(player, team)| (player.clone(), Team(team - 1))).unzip();
         let rules = self.burning.into_iter().fold(rules.clone(), Rulebook::with_burning);
         let (budget, allowance) = (self.budget, self.allowance);
         Ok(Plan { teams, budget, allowance, ..Plan::new(sector.clone(), rules, players) })

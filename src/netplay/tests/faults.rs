@@ -98,7 +98,7 @@ fn a_snapshot_that_cannot_be_played_is_refused() {
 fn a_later_epoch_cannot_swap_in_another_match() {
     let swapping = forging(|charter, state| {
         if charter.number > 1 {
-            let world = plan(&[Player::Human; 3]).build().unwrap();
+            let world = plan(&[const { Player::Human }; 3]).build().unwrap();
             *state = State::new(world, vec![Level::Normal; 3], 30, None);
         }
     });

@@ -61,6 +61,28 @@ fn the_host_runs_the_computer_seats_wherever_it_sits() {
     assert!(table.finish(GUEST)[0].orders.iter().all(|&count| count > 1));
 }
 
+fn bot(text: &str) -> Player {
+    let program = crate::script::Program::compile("bot", text, |_| Err(String::new())).unwrap();
+    Player::Bot(crate::ai::Bot::new(program, |_, _| Err(())).unwrap())
+}
+
+/// The host's bot floods its stream with orders, and the guest's throws at the first event.
+#[test]
+fn bots_hire_and_hear_of_events_through_delay_and_loss() {
+    let hire = r#"dismiss(squads()); for n in 1..4 { hire("archer", n); } ready();"#;
+    let host = bot(&format!("{hire} let all = squads(); loop {{ hold(all); }}"));
+    let guest =
+        bot(&format!("{hire} move_to(squads(), me()); fn on_arrived() {{ throw `here`; }}"));
+    let mut table = Table::hosted(&[host, Player::Open], until(400, stormy(1)), honest());
+    table.add(honest(), |plug| Lobby::join(plug, Key::random(), stormy(2)).piloted_by(Some(guest)));
+    table.run_until(|table| table.processes.iter().all(|process| process.peer.is_some()));
+    let [host, guest] = table.finish(GUEST);
+    assert!(host.crashes.is_empty() && guest.crashes[0].cause.contains("here"));
+    for seat in [Seat(0), Seat(1)] {
+        assert_eq!(squad_sizes(table.peer(HOST), seat), [1, 2, 3]);
+    }
+}
+
 /// Both seats muster squads of 1, 2, 3... soldiers while the guest's line is cut again and again.
 /// A pause keeps the computer from giving orders of its own for a dropped guest.
 #[test]

@@ -1,39 +1,10 @@
 //! The system calls and handlers, with their costs. The reference is generated from these tables.
 
 use super::Happening;
-use crate::script::{Handler, Interface, SystemCall};
+use crate::script::{Handler, Interface, SystemCall, calls, handler};
 
 /// What the programs of robots and squads are compiled against.
 pub struct Api;
-
-/// Declares an enum for each section of the table, and [`Call`], which has them all.
-macro_rules! calls {
-    ($($section:ident $title:literal {
-        $($variant:ident = $name:ident($($parameter:ident),*) $cost:literal $doc:literal;)*
-    })*) => {
-        $(
-            #[derive(Clone, Copy, PartialEq, Eq)]
-            #[allow(clippy::enum_variant_names, reason = "they are named for their calls")]
-            pub enum $section { $($variant),* }
-        )*
-
-        /// A row of the table.
-        #[derive(Clone, Copy)]
-        pub enum Call { $($section($section)),* }
-
-        pub const ALL: &[Call] = &[$($(Call::$section($section::$variant),)*)*];
-
-        const CALLS: &[SystemCall] = &[$($(SystemCall {
-            name: stringify!($name),
-            parameters: &[$(stringify!($parameter)),*],
-            cost: $cost,
-            doc: $doc,
-        },)*)*];
-
-        /// Each section's title, and how many rows it has.
-        const SECTIONS: &[(&str, usize)] = &[$(($title, [$($cost),*].len())),*];
-    };
-}
 
 calls! {
     Own "Itself" {
@@ -182,14 +153,6 @@ pub enum On {
     Message,
 }
 
-const fn handler(
-    name: &'static str,
-    parameters: &'static [&'static str],
-    doc: &'static str,
-) -> Handler {
-    Handler { name, parameters, doc }
-}
-
 impl Interface for Api {
     const CALLS: &'static [SystemCall] = CALLS;
     const HANDLERS: &'static [Handler] = &[
@@ -220,13 +183,7 @@ impl Interface for Api {
 impl Api {
     /// Every system call and handler, as tables in Markdown.
     pub fn reference() -> String {
-        let (mut rest, mut text) = (CALLS, String::new());
-        for &(title, count) in SECTIONS {
-            let rows = rest.split_off(..count).unwrap_or_default();
-            text += format!("### {title}\n\n{}\n", crate::script::reference::system_calls(rows))
-                .as_str();
-        }
-        format!("{text}### Handlers\n\n{}", crate::script::reference::handlers::<Self>())
+        crate::script::reference::interface::<Self>(SECTIONS)
     }
 
     /// Whether a call is `wait`, which is the one that needs no world.

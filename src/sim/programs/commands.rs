@@ -8,6 +8,7 @@ use super::contacts::{Unit, angle, place, point};
 use super::host::{Outcome, Turn, Wait};
 use crate::map::CellPos;
 use crate::math::{Angle, Fx};
+use crate::script::measures::{named, refused};
 use crate::script::{Exception, Plain, Reply, Value, Values};
 use crate::sim::robots::{Ending, Helm};
 use crate::sim::{Aggression, Command, Errand, Formation, Goal, Refusal, Target, Task};
@@ -19,21 +20,8 @@ const ROUTE: u32 = 1;
 /// What finding room for a hull costs, at the worst.
 const BERTHING: u32 = 800;
 
-fn refused(why: Refusal) -> Exception {
-    Exception::new("ErrorRefused", why)
-}
-
 fn no_route() -> Exception {
     Exception::new("ErrorNoRoute", "There is no way there")
-}
-
-/// One of some values, by its name in any case.
-fn named<T: Copy + std::fmt::Debug>(name: &str, all: &[T]) -> Outcome<T> {
-    let found = all.iter().find(|value| format!("{value:?}").eq_ignore_ascii_case(name));
-    let names = || format!("{all:?}").to_lowercase();
-    found.copied().ok_or_else(|| {
-        Exception::new("ErrorRefused", format!("`{name:.40}` is not one of {}", names()))
-    })
 }
 
 impl Turn<'_, '_> {

@@ -2,17 +2,15 @@
 
 use super::api::Detail;
 use super::host::{Outcome, Turn};
-use crate::math::{Angle, Fine, Fx, Vec2, fx};
+use crate::math::{Angle, Fine, Fx, Vec2};
 use crate::rules::TICKS_PER_SECOND;
-use crate::script::{Exception, Num, Plain, Value, Values};
+pub use crate::script::measures::{ANYWHERE, angle, degrees, number, place, place_value, point};
+use crate::script::{Exception, Plain, Value, Values};
 use crate::sim::squads::Squad;
 use crate::sim::{Status, Target};
 
 /// The fields of a contact. With more, a map takes twice the room, and programs keep many.
 const FIELDS: usize = 8;
-
-/// Nothing is further apart than this, in metres.
-pub const ANYWHERE: Fx = fx(100_000);
 
 /// Something with an id. Robots are known one by one, and soldiers by the squad.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,40 +35,6 @@ impl Unit {
             [Self::Robot, Self::Squad, Self::Missile].get(usize::try_from(id % 4 - 1).ok()?)?;
         Some(kind(u32::try_from(id / 4).ok()?))
     }
-}
-
-/// An amount as a program's number, to six places.
-pub fn number(amount: Fine) -> Value {
-    let millionths = (i128::from(amount.to_bits()) * 1_000_000 + (1 << 31)) >> 32;
-    Num(millionths as i64 * 1000).into()
-}
-
-/// A direction in degrees, from 0 up to 360.
-pub fn degrees(angle: Angle) -> Fx {
-    Fx::from_bits(i32::from(angle.0) * 45 / 2)
-}
-
-/// The opposite, for any number of degrees.
-pub fn angle(degrees: Value) -> Outcome<Angle> {
-    let turn = Num::whole(360).map_or(1, |turn| turn.0);
-    Ok(Angle(((degrees.num()?.0.rem_euclid(turn) * 65_536 + turn / 2) / turn) as u16))
-}
-
-pub fn place_value(at: Vec2, values: &mut Values) -> Outcome<Value> {
-    values.map(&[("x", at.x.into()), ("y", at.y.into())])
-}
-
-/// A point from two numbers, brought within reach of any map so that no sum overflows.
-pub fn point(x: Value, y: Value) -> Outcome<Vec2> {
-    let part = |value: Value| value.num().map(|part| part.fx().clamp(-ANYWHERE, ANYWHERE));
-    Ok(Vec2::new(part(x)?, part(y)?))
-}
-
-/// A map with `x` and `y`, such as a contact.
-pub fn place(value: Value, values: &mut Values) -> Outcome<Vec2> {
-    let wrong = || Exception::mismatch("a place: a map with numbers `x` and `y`", value);
-    let [x, y] = ["x", "y"].map(|name| values.field(value, name));
-    x.and_then(|x| point(x, y?)).map_err(|_| wrong())
 }
 
 /// One field of a contact.

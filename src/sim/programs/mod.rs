@@ -20,7 +20,7 @@ mod stock;
 
 pub use api::Api;
 pub use notes::{Drawing, Line, Shape};
-pub use stock::{stock_program, stock_programs, stock_source};
+pub use stock::{stock_program, stock_programs, stock_source, text_named, texts_in};
 
 use super::wheel::Wheel;
 use super::{Command, Seat, SquadId, World};

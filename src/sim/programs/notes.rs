@@ -27,6 +27,13 @@ pub struct Line {
     pub text: Arc<str>,
 }
 
+impl Line {
+    /// With its text cut short, and made safe to show on one line.
+    pub fn new(tick: u32, file: &str, line: u32, text: &str) -> Self {
+        Self { tick, file: tidy(file), line, text: tidy(text) }
+    }
+}
+
 /// What a drawing shows.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Shape {

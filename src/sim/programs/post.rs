@@ -5,7 +5,7 @@ use super::contacts::Unit;
 use super::host::{Outcome, Turn, Wait};
 use super::{Letter, Reminder, Who};
 use crate::codec::Shared;
-use crate::script::{Exception, Plain, Value, Values};
+use crate::script::{Exception, Plain, Value, Values, measures};
 use crate::sim::LAST_TICK;
 
 /// The most messages that wait for one program, and the most bytes in one.
@@ -22,10 +22,7 @@ const POSTAGE: u32 = 30;
 impl Turn<'_, '_> {
     /// The tick that is a given number of ticks away, and at least one.
     fn after(&self, ticks: Value) -> Outcome<u32> {
-        let ticks = ticks
-            .int()
-            .or_else(|_| ticks.num().map(|ticks| ticks.fx().saturating_ceil().to_num()))?;
-        Ok((self.world.tick + ticks.clamp(1, LAST_TICK.into()) as u32).min(LAST_TICK))
+        Ok((self.world.tick + measures::ticks(ticks, LAST_TICK)?).min(LAST_TICK))
     }
 
     pub fn keep_time(&mut self, call: Time, given: &[Value], values: &mut Values) -> Outcome {

@@ -5,9 +5,10 @@ use super::contacts::{ANYWHERE, Unit, angle, degrees, number, place, place_value
 use super::host::{Outcome, Turn};
 use super::nearby::nearest_first;
 use crate::map::{CellPos, Ground, PLAIN_ORE};
-use crate::math::{Angle, Fine, Fx, Vec2, fx, scale};
+use crate::math::{Angle, Fine, Fx, Vec2, fx};
 use crate::rules::TICKS_PER_SECOND;
-use crate::script::{Exception, Num, Value, Values};
+use crate::script::measures::{metres, random, towards};
+use crate::script::{Num, Value, Values};
 use crate::sim::{Errand, Outline, Weapon};
 
 /// How far off it can ask about cells, and how far it can look for ore, in metres. On a generated
@@ -254,30 +255,19 @@ impl Turn<'_, '_> {
 
     pub fn reckon(&mut self, call: Sum, given: &[Value], values: &mut Values) -> Outcome<Value> {
         let at = self.at();
-        let metres =
-            |value: Value| value.num().map(|metres| metres.fx().clamp(-ANYWHERE, ANYWHERE));
         Ok(match call {
             Sum::Place => place_value(point(given[0], given[1])?, values)?,
             Sum::Distance => place(given[0], values)?.distance(at).into(),
             Sum::Between => place(given[0], values)?.distance(place(given[1], values)?).into(),
             Sum::Bearing => degrees(Angle::of(place(given[0], values)? - at)).into(),
             Sum::Towards => {
-                let (way, far) = (place(given[0], values)? - at, metres(given[1])?);
-                let part = |part: Fx| scale(part, far, way.length());
-                place_value(at + Vec2::new(part(way.x), part(way.y)), values)?
+                place_value(towards(at, place(given[0], values)?, metres(given[1])?), values)?
             }
             Sum::Offset => place_value(
                 place(given[0], values)? + angle(given[1])?.unit() * metres(given[2])?,
                 values,
             )?,
-            Sum::Random => Num(self.mind().luck.below(Num::ONE.0 as u32).into()).into(),
-            Sum::RandomBelow => {
-                let count = Some(given[0].int()?).filter(|&count| count > 0);
-                let count = count.ok_or_else(|| {
-                    Exception::new("ErrorArithmetic", "`random` needs a count above 0")
-                })?;
-                (((u128::from(self.mind().luck.bits()) * count as u128) >> 64) as i64).into()
-            }
+            Sum::Random | Sum::RandomBelow => random(&mut self.mind().luck, given.first())?,
         })
     }
 }

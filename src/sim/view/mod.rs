@@ -1,5 +1,6 @@
 //! What one seat knows of a world. Players, the computer and the window read nothing else.
 
+mod checks;
 mod programs;
 mod robots;
 
