@@ -4,8 +4,8 @@ use super::Failure;
 use crate::codec::{Shared, text};
 use crate::map::Sector;
 use crate::rules::{Rulebook, SEAT_LIMIT, Team};
-use crate::setup::{Plan, Player};
-use crate::sim::Allowance;
+use crate::setup::{self, Plan, Player};
+use crate::sim::{Allowance, Terms};
 use clap::{Args, ValueEnum, value_parser};
 use std::path::Path;
 
@@ -18,7 +18,7 @@ enum Mode {
     Battle,
     #[value(hide = true)]
     Siege,
-    #[value(hide = true)]
+    /// Mine, build, research, and destroy the enemy command centre
     Conquest,
     #[value(hide = true)]
     Arena,
@@ -66,9 +66,18 @@ pub struct MatchOptions {
     /// Each seat's team [default: everyone for themselves]
     #[arg(long, value_name = "1,1,2,2", value_delimiter = ',', value_parser = value_parser!(u8).range(1..=i64::from(SEAT_LIMIT)))]
     teams: Vec<u8>,
-    /// Minutes at normal speed after which the match is drawn
-    #[arg(long, value_name = "MINUTES", default_value_t = Plan::MINUTES, value_parser = value_parser!(u32).range(1..=100_000))]
-    time_limit: u32,
+    /// In conquest, the most robots that a side has
+    #[arg(long, value_name = "N", default_value_t = Terms::default().robots)]
+    robot_cap: u16,
+    /// In conquest, the most soldiers that a side has
+    #[arg(long, value_name = "N", default_value_t = Terms::default().soldiers)]
+    soldier_cap: u16,
+    /// In conquest, mined ore slowly grows back
+    #[arg(long)]
+    ore_regrows: bool,
+    /// Minutes at normal speed after which the match is drawn [default: 20, or 90 in conquest]
+    #[arg(long, value_name = "MINUTES", value_parser = value_parser!(u32).range(1..=100_000))]
+    time_limit: Option<u32>,
     #[arg(long, hide = true)]
     council: bool,
 }
@@ -101,23 +110,35 @@ impl MatchOptions {
 
     /// The same for these players, whoever was named.
     pub fn plan_for(&self, players: Vec<Player>) -> Result<Plan, Failure> {
-        if self.mode != Mode::Battle || self.council {
-            return Err("this release plays only `--mode battle`, with no council".into());
-        }
+        let terms =
+            Terms { robots: self.robot_cap, soldiers: self.soldier_cap, regrows: self.ore_regrows };
+        let mode = match self.mode {
+            Mode::Battle if !self.council => setup::Mode::Battle,
+            Mode::Conquest if !self.council => setup::Mode::Conquest(terms),
+            _ => return Err(
+                "this release plays only `--mode battle` and `--mode conquest`, with no council"
+                    .into(),
+            ),
+        };
         let seats = players.len().clamp(2, SEAT_LIMIT.into()) as u8;
         let rules = rulebook(&self.rules)?;
         let rules = self
             .wrecks
             .map_or(rules.clone(), |wrecks| Rulebook::with_burning(rules, wrecks == Wrecks::Burn));
-        // With no map named, a size or a crowd that the usual one cannot hold gets a generated sector.
-        let usual = if self.size.is_some() || seats > 2 { "sector:1" } else { Sector::DEFAULT };
+        // With no map named, a size, a crowd or a conquest gets a generated sector.
+        let usual = if self.size.is_some() || seats > 2 || mode != setup::Mode::Battle {
+            "sector:1"
+        } else {
+            Sector::DEFAULT
+        };
         let sector = Sector::open(self.map.as_deref().unwrap_or(usual), self.size, seats, &rules)?;
         Ok(Plan {
             teams: self.teams.iter().map(|team| Team(team - 1)).collect(),
             seed: self.seed,
             budget: self.army,
             allowance: Allowance { budget: self.budget, pool: self.pool },
-            time_limit: self.time_limit * Plan::MINUTE,
+            mode,
+            time_limit: self.time_limit.unwrap_or(mode.minutes()) * Plan::MINUTE,
             ..Plan::new(sector, rules, players)
         })
     }

@@ -58,8 +58,10 @@ pub enum Mark {
 /// Something that stands still on a cell and keeps everything else on the ground out of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Holder {
-    /// What is left of a siege engine.
+    /// What is left of a robot or a siege engine.
     Wreck,
+    /// A building that stands, unfolds or packs.
+    Building,
 }
 
 /// The parts of a cell that most cells do without.

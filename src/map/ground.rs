@@ -1,6 +1,6 @@
 //! The map as one team's feet find it.
 
-use super::{CHUNK, CellPos, Chunk, ChunkPos, Map};
+use super::{CHUNK, CellPos, Chunk, ChunkPos, Holder, Map};
 use crate::math::{Fx, UNIT, Vec2};
 use crate::rules::{CellKind, CellKinds, Team};
 
@@ -89,7 +89,7 @@ impl<'map> Ground<'map> {
 
     /// Whether a wreck holds a cell.
     pub fn is_held(&mut self, cell: CellPos) -> bool {
-        self.patch(cell).is_some_and(|patch| patch.chunk.detail(cell).holder.is_some())
+        self.patch(cell).is_some_and(|patch| patch.chunk.detail(cell).holder == Some(Holder::Wreck))
     }
 
     /// Whether a soldier can stand on a cell.

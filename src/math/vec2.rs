@@ -124,6 +124,12 @@ impl Vec2 {
         if Self::ZERO.within(self, limit) { self } else { self.with_length(limit) }
     }
 
+    /// The same, with neither part further from 0 than that of `half`.
+    #[inline]
+    pub fn boxed(self, half: Self) -> Self {
+        Self::new(self.x.clamp(-half.x, half.x), self.y.clamp(-half.y, half.y))
+    }
+
     /// The point of the segment from `a` to `b` that is nearest to this one.
     pub fn nearest_on(self, a: Self, b: Self) -> Self {
         let length = a.distance(b);

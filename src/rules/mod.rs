@@ -3,23 +3,30 @@
 //!
 //! `classic` is a complete rulebook. `standard` overrides it, and a player's own overrides either.
 
+mod buildings;
 mod cells;
 pub mod design;
+mod economy;
 mod figure;
 mod file;
+mod kinds;
 mod robots;
 mod soldiers;
 mod source;
 mod tactics;
+mod technology;
 
+pub use buildings::{BuildingId, BuildingKind, BuildingKinds, Form, Purpose};
 pub use cells::{CellKind, CellKindId, CellKinds};
 pub use design::{Design, Figures, Flaw, Gun, Model};
+pub use economy::EconomyRules;
 pub use robots::{HullRules, HullType, Robots};
 pub use soldiers::{
     Charge, KindId, MissileWeapon, People, Role, SQUAD_LIMIT, SoldierKind, SoldierKinds, Spear,
     Weapon,
 };
 pub use tactics::{Hits, March, Melee, Values};
+pub use technology::{Levels, Technology};
 
 use crate::codec::Shared;
 use serde::{Deserialize, Serialize};
@@ -47,6 +54,10 @@ pub struct Rulebook {
     pub soldiers: SoldierKinds,
     /// What robots are made of.
     pub robots: Robots,
+    /// What bases are made of.
+    pub buildings: BuildingKinds,
+    /// How bases work.
+    pub economy: EconomyRules,
     /// How hits turn into harm.
     pub hits: Hits,
     /// How blows land.

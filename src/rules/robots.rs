@@ -119,6 +119,19 @@ impl std::ops::Index<HullType> for Hulls {
     }
 }
 
+impl std::ops::IndexMut<HullType> for Hulls {
+    fn index_mut(&mut self, hull: HullType) -> &mut HullRules {
+        let Self { tracked, wheeled, walker, hover, helicopter } = self;
+        match hull {
+            HullType::Tracked => tracked,
+            HullType::Wheeled => wheeled,
+            HullType::Walker => walker,
+            HullType::Hover => hover,
+            HullType::Helicopter => helicopter,
+        }
+    }
+}
+
 /// The figures of one hull type.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -303,6 +316,9 @@ pub struct DrillRules {
     /// Tonnes of ore a second for each tonne.
     #[serde(deserialize_with = "fine::<_, 100>")]
     pub rate: Fine,
+    /// Multiplies that in a cell that is no richer than plain ground.
+    #[serde(deserialize_with = "fine::<_, 1>")]
+    pub lean: Fine,
 }
 
 /// The figures of holds.

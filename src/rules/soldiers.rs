@@ -1,9 +1,9 @@
 //! Soldier kinds, and the figures that all soldiers fight by.
 
 use super::figure::{count, hundredths, positive, up_to};
+use super::kinds::{Kind, Kinds, numbers_kinds};
 use crate::math::Fx;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 
 /// The most soldiers in one squad.
 pub const SQUAD_LIMIT: u16 = 200;
@@ -205,59 +205,19 @@ pub struct MissileWeapon {
     pub lobbed: bool,
 }
 
-/// Every soldier kind of a rulebook.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(try_from = "BTreeMap<String, SoldierKind>", into = "BTreeMap<String, SoldierKind>")]
-pub struct SoldierKinds(Vec<(String, SoldierKind)>);
+/// Every soldier kind of a rulebook, in order of role.
+pub type SoldierKinds = Kinds<SoldierKind>;
 
-impl SoldierKinds {
-    /// The kind with a name, such as `swordsman`.
-    pub fn named(&self, name: &str) -> Option<KindId> {
-        self.iter().map(|(id, _)| id).find(|&id| self.name(id).eq_ignore_ascii_case(name))
+numbers_kinds!(KindId);
+
+impl Kind for SoldierKind {
+    type Id = KindId;
+
+    fn rank(&self) -> u8 {
+        self.role as u8
     }
 
-    /// The name of a kind.
-    pub fn name(&self, id: KindId) -> &str {
-        &self.0[usize::from(id.0)].0
-    }
-
-    /// A kind whose id nobody vouches for.
-    pub fn get(&self, id: KindId) -> Option<&SoldierKind> {
-        self.0.get(usize::from(id.0)).map(|(_, kind)| kind)
-    }
-
-    /// Every kind, in order of role.
-    pub fn iter(&self) -> impl Iterator<Item = (KindId, &SoldierKind)> {
-        self.0.iter().zip(0..).map(|((_, kind), id)| (KindId(id), kind))
-    }
-}
-
-impl std::ops::Index<KindId> for SoldierKinds {
-    type Output = SoldierKind;
-    #[inline]
-    fn index(&self, id: KindId) -> &SoldierKind {
-        &self.0[usize::from(id.0)].1
-    }
-}
-
-impl TryFrom<BTreeMap<String, SoldierKind>> for SoldierKinds {
-    type Error = &'static str;
-
-    fn try_from(named: BTreeMap<String, SoldierKind>) -> Result<Self, Self::Error> {
-        if !(1..=64).contains(&named.len()) {
-            return Err("there must be from 1 to 64 soldier kinds");
-        }
-        if named.values().any(|kind| kind.role == Role::Robot) {
-            return Err("a soldier's role cannot be `robot`");
-        }
-        let mut kinds: Vec<_> = named.into_iter().collect();
-        kinds.sort_by_key(|(_, kind)| kind.role);
-        Ok(Self(kinds))
-    }
-}
-
-impl From<SoldierKinds> for BTreeMap<String, SoldierKind> {
-    fn from(kinds: SoldierKinds) -> Self {
-        kinds.0.into_iter().collect()
+    fn fault(&self) -> Option<&'static str> {
+        (self.role == Role::Robot).then_some("a soldier's role cannot be `robot`")
     }
 }

@@ -1,6 +1,7 @@
 //! Starting positions: turns the options of a match into a [`World`].
 
 mod army;
+mod conquest;
 mod duel;
 mod machines;
 mod player;
@@ -18,7 +19,7 @@ use crate::codec::Shared;
 use crate::map::{Ground, Sector};
 use crate::math::{Fx, fx};
 use crate::rules::{NORMAL_SPEED, People, Rulebook, SEAT_LIMIT, Team};
-use crate::sim::{Allowance, Refusal, Seat, Side, World};
+use crate::sim::{Allowance, Refusal, Seat, Side, Terms, World};
 
 /// Why a match cannot be set up.
 #[derive(Debug, thiserror::Error)]
@@ -30,6 +31,10 @@ pub enum SetupError {
     Starts { name: String, starts: usize, seats: usize },
     #[error("start {seat} of the map {name} has no open ground to put an army on")]
     Blocked { name: String, seat: usize },
+    #[error("start {seat} of the map {name} has no room for a command centre")]
+    Cramped { name: String, seat: usize },
+    #[error("the rulebook starts a conquest with `{name}`, and there is no such {what}")]
+    Start { what: &'static str, name: String },
     #[error("there are {seats} players but {teams} team numbers; give one for each player")]
     Teams { seats: usize, teams: usize },
     #[error("teams are numbered 1 to {SEAT_LIMIT}, and a battle takes at least two")]
@@ -40,9 +45,28 @@ pub enum SetupError {
     Muster(#[from] Refusal),
 }
 
-/// The options of a battle.
+/// The kind of match.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    /// Ready armies meet in the field.
+    #[default]
+    Battle,
+    /// Each side builds a base, and the last with a command centre wins.
+    Conquest(Terms),
+}
+
+impl Mode {
+    /// The usual time limit, in minutes at normal speed.
+    pub fn minutes(self) -> u32 {
+        if self == Self::Battle { Plan::MINUTES } else { 90 }
+    }
+}
+
+/// The options of a match.
 #[derive(Clone, Debug)]
 pub struct Plan {
+    /// What is played.
+    pub mode: Mode,
     /// Where it is fought. Its map must have been read with `rules`.
     pub sector: Sector,
     /// The figures that it is played by.
@@ -75,6 +99,7 @@ impl Plan {
     pub fn new(sector: Sector, rules: Shared<Rulebook>, players: Vec<Player>) -> Self {
         let time_limit = Self::MINUTES * Self::MINUTE;
         Self {
+            mode: Mode::Battle,
             sector,
             rules,
             players,
@@ -86,7 +111,13 @@ impl Plan {
         }
     }
 
-    /// The world in its placement phase, with every army picked and placed.
+    /// The same in another mode, with that mode's usual time limit.
+    pub fn in_mode(self, mode: Mode) -> Self {
+        Self { mode, time_limit: mode.minutes() * Self::MINUTE, ..self }
+    }
+
+    /// The world as the match begins: a battle in its placement phase, with every army picked and
+    /// placed, or a conquest with its first bases.
     pub fn build(&self) -> Result<World, SetupError> {
         let least = army::cheapest(&self.rules);
         if !(least..=Self::BUDGET_LIMIT).contains(&self.budget) {
@@ -95,15 +126,26 @@ impl Plan {
         let mut world =
             World::new(&self.sector, self.rules.clone(), self.sides()?, self.seed, self.time_limit);
         world.set_allowance(self.allowance);
+        if let Mode::Conquest(terms) = self.mode {
+            world.begin_conquest(terms);
+            (0..self.players.len() as u8)
+                .try_for_each(|seat| conquest::settle(&mut world, Seat(seat)))?;
+        } else {
+            self.deploy(&mut world)?;
+        }
+        world.warm_caches();
+        Ok(world)
+    }
+
+    fn deploy(&self, world: &mut World) -> Result<(), Refusal> {
         let robots = machines::pick(&self.rules, self.budget);
         let left = self.budget - robots.iter().map(machines::price).sum::<u32>();
         let squads = army::pick(&self.rules, People::default(), left);
         for seat in 0..self.players.len() {
-            army::deploy(&mut world, Seat(seat as u8), &squads)?;
-            machines::deploy(&mut world, Seat(seat as u8), &robots);
+            army::deploy(world, Seat(seat as u8), &squads)?;
+            machines::deploy(world, Seat(seat as u8), &robots);
         }
-        world.warm_caches();
-        Ok(world)
+        Ok(())
     }
 
     fn sides(&self) -> Result<Vec<Side>, SetupError> {

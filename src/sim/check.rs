@@ -30,6 +30,7 @@ impl World {
         let began = if let Phase::Fighting { since } = self.phase { since } else { 0 };
         ensure(began <= self.tick && self.tick <= LAST_TICK, "the clock is wrong")?;
         self.check_sides()?;
+        self.check_economies()?;
         self.check_soldiers()?;
         // The next soldier, and the next robot.
         let (mut next, all) = ([0; 2], [self.soldiers.len(), self.robots.len()]);
@@ -39,14 +40,19 @@ impl World {
             next[kind] += usize::from(squad.count);
             ensure(next[kind] <= all[kind], "squads overlap")?;
             ensure((1..=SQUAD_LIMIT).contains(&squad.count), "a squad has the wrong size")?;
+            ensure(self.index_of(squad.id) == Some(index), "a squad is on no roll")?;
+            if let Some(building) = &squad.building {
+                self.check_building(squad, building)?;
+            }
             match &squad.model {
                 Some(model) => self.check_robot_squad(squad, model, index)?,
                 None => self.check_members(squad, index)?,
             }
-            self.check_measures(squad, index)?;
+            self.check_measures(squad)?;
             self.check_plans(squad)?;
         }
         ensure(next == all, "a soldier or a robot has no squad")?;
+        self.check_bases()?;
         self.check_ordnance()?;
         self.check_programs()?;
         self.check_pending()
@@ -118,8 +124,9 @@ impl World {
         ensure(sound, "a squad does not match its soldiers")
     }
 
-    fn check_measures(&self, squad: &Squad, index: u32) -> Checked {
-        let sound = self.index_of(squad.id) == Some(index)
+    fn check_measures(&self, squad: &Squad) -> Checked {
+        let sound = up_to(squad.arms, 2)
+            && up_to(squad.armour, 2)
             && squad.strength <= squad.cost
             && squad.engaged <= squad.count
             && self.on_map(squad.centre)
@@ -176,10 +183,11 @@ impl World {
                 && missile.squads.iter().all(|&squad| self.is_squad(squad))
                 && missile.launched < missile.lands
         });
-        let timers = self
-            .timers
-            .iter()
-            .all(|timer| !matches!(*timer, Timer::Think(squad) if !self.is_squad(squad)));
+        let timers = self.timers.iter().all(|timer| match *timer {
+            Timer::Think(squad) => self.is_squad(squad),
+            Timer::Burnt(_) => true,
+            Timer::Regrow(chunk) => self.map.contains(chunk.origin()),
+        });
         let on_foot =
             |index: u32| self.squads.get(index as usize).is_some_and(|squad| squad.model.is_none());
         let searches = planner.queues.iter().all(|queue| {

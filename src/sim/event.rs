@@ -1,6 +1,6 @@
 //! What a tick tells the world outside. Nothing in the simulation reads these.
 
-use super::{Programmed, Seat, SquadId, Weapon};
+use super::{Product, Programmed, Seat, SquadId, Stall, Weapon};
 use crate::map::CellPos;
 use crate::math::{Fx, Vec2};
 
@@ -82,6 +82,28 @@ pub enum Event {
     Crashed(Programmed),
     /// A cell lost its last hit point.
     CellBroken(CellPos),
+    /// A building has unfolded, and can work.
+    Unfolded(SquadId),
+    /// A building has finished a job.
+    Finished {
+        /// Which.
+        building: SquadId,
+        /// What it made.
+        product: Product,
+    },
+    /// A building cannot get on.
+    Stalled {
+        /// Which.
+        building: SquadId,
+        /// Why not.
+        why: Stall,
+    },
+    /// A building has fallen below half of its mass.
+    ShutDown(SquadId),
+    /// A base has begun to ask for more power than it has.
+    PowerShort(Seat),
+    /// A side has lost its last command centre.
+    Defeated(Seat),
     /// The match is over.
     Ended,
 }
@@ -154,4 +176,44 @@ pub enum Refusal {
     BadProgram,
     #[error("A side runs at most 64 different programs, in 64 MiB")]
     TooManyPrograms,
+    #[error("Only conquest has bases")]
+    NoBases,
+    #[error("That takes a building")]
+    NoBuilding,
+    #[error("A building must pack before it can move")]
+    Rooted,
+    #[error("That building does no such work")]
+    NoSuchWork,
+    #[error("That job is no longer in the queue")]
+    NoJob,
+    #[error("That is in the queue already")]
+    Queued,
+    #[error("An embryo must unfold first")]
+    NotUnfolded,
+    #[error("That building has shut down")]
+    ShutDown,
+    #[error("That building is whole")]
+    Whole,
+    #[error("That is at its highest level")]
+    TopLevel,
+    #[error("That squad has no soldiers to replace")]
+    NoneFallen,
+    #[error("That takes a command centre that stands and works")]
+    NoCommand,
+    #[error("A side has only one command centre")]
+    OneCommand,
+    #[error("A side has at most 100 buildings")]
+    TooManyBuildings,
+    #[error("That ground has not been explored")]
+    Unexplored,
+    #[error("That ground will not bear it")]
+    BadGround,
+    #[error("Something stands there, or is going to")]
+    SiteTaken,
+    #[error("That is too far from your buildings")]
+    FarFromBase,
+    #[error("You have no wall there")]
+    NoWall,
+    #[error("That takes a hold with room for a worm, and a building of yours that has one")]
+    NoWorm,
 }

@@ -3,6 +3,7 @@
 //! It knows nothing of who gave an order, of real time, or of how anything looks. Everything in
 //! [`World`] is state, saved and hashed by one derived description, unless it is marked as a cache.
 
+mod base;
 mod check;
 mod event;
 mod fog;
@@ -19,6 +20,10 @@ mod view;
 mod wheel;
 mod wrecks;
 
+pub use base::{
+    BUILDING_LIMIT, Chore, Economy, Job, Landmark, Ledger, Piece, Plot, Product, Quote, Site,
+    Stall, Terms, Work, WorkOrder,
+};
 pub use event::{Event, Refusal};
 pub use fog::{FOG_CELL, Sight};
 pub use hit::Hit;
@@ -34,7 +39,9 @@ pub use robots::{
 };
 pub use side::{Outcome, Phase, Seat, Side, SquadId};
 pub use squads::{Action, Choice, Missile, Post, Task, Term, Valued};
-pub use view::{Posting, ProgramView, RobotView, SoldierView, SquadView, View};
+pub use view::{
+    BuildingView, Condition, Posting, ProgramView, RobotView, SoldierView, SquadView, View,
+};
 pub use wrecks::Wreck;
 
 use crate::codec::{self, Shared};
@@ -81,6 +88,7 @@ pub struct World {
     /// How many commands have been given.
     commands: u32,
     programs: programs::Programs,
+    bases: base::Bases,
     timers: Wheel<Timer>,
     planner: Planner,
     /// A cache.
@@ -95,6 +103,8 @@ enum Timer {
     Think(u32),
     /// The wreck with its middle on this cell has burnt away.
     Burnt(CellPos),
+    /// The ore of this chunk grows back by a tonne a cell.
+    Regrow(crate::map::ChunkPos),
 }
 
 /// Game seconds as a whole number of ticks, at least one.
@@ -139,6 +149,7 @@ impl World {
             wrecks: Shared::default(),
             commands: 0,
             programs: Default::default(),
+            bases: Default::default(),
             timers: Wheel::default(),
             planner: Planner::default(),
             nav: Nav::default(),
@@ -175,6 +186,7 @@ impl World {
     fn fight(&mut self, events: &mut Vec<Event>) {
         let mut field = Field::new(self, events);
         // Missiles detonate, guns fire and blows land. All are dealt before any is suffered.
+        self.rout_the_beaten(&mut field);
         self.land_missiles(&mut field);
         self.detonate(&mut field);
         self.fire(&mut field);
@@ -183,7 +195,8 @@ impl World {
         self.absorb(&mut field);
         self.clear_rockets();
         // Shields and charges grow.
-        self.spend_power(&mut field);
+        let charging = self.spend_power(&mut field);
+        self.run_bases(&charging, field.events);
         // Everyone works out where they want to be, and collisions are resolved.
         self.plan_routes(&mut field);
         self.fly_rockets();
@@ -198,12 +211,14 @@ impl World {
             match timer {
                 Timer::Think(squad) => self.think(squad, &mut field),
                 Timer::Burnt(cell) => self.burn_wreck(cell),
+                Timer::Regrow(chunk) => self.regrow(chunk),
             }
         }
         self.run_programs(&mut field);
         self.take_aim(&mut field);
         self.aim_robots(&field);
         self.work(&mut field);
+        self.grow_bases(&mut field);
     }
 
     /// The random numbers of this tick for one purpose.

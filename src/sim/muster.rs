@@ -44,6 +44,21 @@ impl World {
         post: Post,
     ) -> Result<SquadId, Refusal> {
         self.check_muster(seat, companies)?;
+        self.add_soldiers(seat, companies, post)
+    }
+
+    /// The same at any time, for companies that have been checked.
+    pub(super) fn add_soldiers(
+        &mut self,
+        seat: Seat,
+        companies: &[Company],
+        post: Post,
+    ) -> Result<SquadId, Refusal> {
+        if self.soldiers.len() + companies.iter().map(|c| usize::from(c.count)).sum::<usize>()
+            > SOLDIER_LIMIT
+        {
+            return Err(Refusal::TooManySoldiers);
+        }
         let (id, team, index) = self.next_squad(seat)?;
         let at = self.open_ground(seat, post.at).ok_or(Refusal::NoRoom)?;
 
@@ -70,7 +85,17 @@ impl World {
 
     /// Whether the seat may have such a squad, and can pay for it.
     pub(super) fn check_muster(&self, seat: Seat, companies: &[Company]) -> Result<(), Refusal> {
-        let side = self.check_placing(seat)?;
+        self.check_placing(seat)?;
+        self.check_price(seat, self.check_companies(seat, companies)?)
+    }
+
+    /// The price of a squad, if a seat may have such a one.
+    pub(super) fn check_companies(
+        &self,
+        seat: Seat,
+        companies: &[Company],
+    ) -> Result<u32, Refusal> {
+        let side = &self.sides[usize::from(seat.0)];
         let count: u64 = companies.iter().map(|company| u64::from(company.count)).sum();
         if !(1..=MIX_LIMIT).contains(&companies.len()) || count > u64::from(SQUAD_LIMIT) {
             return Err(Refusal::BadSquad);
@@ -85,10 +110,7 @@ impl World {
                 return Err(Refusal::BadMix);
             }
         }
-        if self.soldiers.len() + count as usize > SOLDIER_LIMIT {
-            return Err(Refusal::TooManySoldiers);
-        }
-        self.check_price(seat, companies.iter().map(|company| company.cost(&self.rules)).sum())
+        Ok(companies.iter().map(|company| company.cost(&self.rules)).sum())
     }
 
     /// Whether a seat can pay so many tonnes.

@@ -56,6 +56,12 @@ impl World {
                     None => self.unload_programs(&squads),
                 }
             }
+            (Order::Found { kind, corner }, _) => self.found(seat, *kind, *corner)?,
+            (Order::Work { building, order }, _) => self.order_work(seat, *building, order)?,
+            (Order::Wall { from, to, piece }, _) => self.plan_wall(seat, *from, *to, *piece)?,
+            (Order::Chore { chore, source }, _) => {
+                self.replace_chore(seat, *chore, source.as_deref())?
+            }
             (Order::Muster { companies }, _) => self.muster(seat, companies)?,
             (Order::MusterRobots { design, count }, _) => {
                 self.muster_robots(seat, design, *count)?
@@ -73,7 +79,7 @@ impl World {
         Ok(())
     }
 
-    fn begin_if_ready(&mut self, events: &mut Vec<Event>) {
+    pub(super) fn begin_if_ready(&mut self, events: &mut Vec<Event>) {
         if self.phase == Phase::Placement && self.sides.iter().all(|side| side.ready) {
             self.phase = Phase::Fighting { since: self.tick };
             let mut dice = self.dice(super::squads::Dice::Begin);
@@ -146,6 +152,15 @@ impl World {
         queue: bool,
     ) -> Result<Vec<(u32, Task)>, Refusal> {
         let team = self.squads[squads[0] as usize].team;
+        let heeds = |&index: &u32| self.squads[index as usize].heeds(command, queue);
+        let squads = &squads.iter().copied().filter(heeds).collect::<Vec<_>>()[..];
+        if squads.is_empty() {
+            return Err(match command {
+                Command::Pack | Command::Unfold(_) => Refusal::NoBuilding,
+                Command::Attack(_) | Command::Ram(_) => Refusal::OutOfReach,
+                _ => Refusal::Rooted,
+            });
+        }
         let all = |task: Task| squads.iter().map(|&squad| (squad, task)).collect::<Vec<_>>();
         let posted = |goal: Goal, task: &dyn Fn(u32, Post) -> Task| {
             let posts = self.posts(squads, goal, queue);
@@ -161,9 +176,15 @@ impl World {
             }),
             Command::Attack(id) => {
                 let foe = self.living(id).map(|foe| &self.squads[foe as usize]);
-                let foe = foe
-                    .filter(|foe| foe.team != team && foe.is_seen_by(team))
-                    .ok_or(Refusal::NoEnemy)?;
+                let Some(foe) = foe.filter(|foe| foe.team != team && foe.is_seen_by(team)) else {
+                    // A building that is only remembered is looked for where it stood.
+                    let known = self.landmarks(team).find(|landmark| landmark.id == id);
+                    let at = known
+                        .ok_or(Refusal::NoEnemy)?
+                        .plot
+                        .outside(self.squads[squads[0] as usize].centre, crate::math::fx(4));
+                    return self.tasks(squads, Command::AttackMove(Goal::Point(at)), queue);
+                };
                 // Ramming is the only attack that a robot with no weapon has.
                 let task = |squad: &Squad| match &squad.model {
                     Some(model) if !model.figures.is_armed() => Task::Ram(id),
@@ -196,6 +217,7 @@ impl World {
             | Command::Lift(_)
             | Command::Dock(_)
             | Command::Unload => self.robot_tasks(squads, command)?,
+            Command::Pack | Command::Unfold(_) => self.form_tasks(squads, command)?,
             Command::Hold => all(Task::Hold),
             Command::Stop => all(Task::Idle),
         })

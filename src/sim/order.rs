@@ -1,9 +1,9 @@
 //! Orders: the only way that anyone changes a world.
 
-use super::{Company, SquadId};
+use super::{Chore, Company, Piece, SquadId, WorkOrder};
 use crate::map::CellPos;
 use crate::math::Vec2;
-use crate::rules::Design;
+use crate::rules::{BuildingId, Design};
 use crate::script::Source;
 use serde::{Deserialize, Serialize};
 
@@ -45,6 +45,36 @@ pub enum Order {
         /// Whether one copy commands each squad of robots as a whole, as it always does soldiers.
         /// If not, every robot runs its own.
         whole: bool,
+    },
+    /// In conquest: a command centre sends an embryo to a site, making one first if it carries none.
+    Found {
+        /// Of what.
+        kind: BuildingId,
+        /// The north-west cell of its plot.
+        corner: CellPos,
+    },
+    /// In conquest: changes what a building works at.
+    Work {
+        /// Which.
+        building: SquadId,
+        /// How.
+        order: WorkOrder,
+    },
+    /// In conquest: plans a line of wall or a gate, or clears one.
+    Wall {
+        /// Its first cell.
+        from: CellPos,
+        /// Its last. A gate has its own width, and takes only its direction from this.
+        to: CellPos,
+        /// What it is to be.
+        piece: Piece,
+    },
+    /// In conquest: replaces the program that the side's robots get for a chore, or ends it.
+    Chore {
+        /// Which.
+        chore: Chore,
+        /// What. It is compiled again.
+        source: Option<Box<Source>>,
     },
     /// Before the battle: hires a squad, which is put on free ground in the seat's zone.
     Muster {
@@ -99,12 +129,16 @@ pub enum Command {
     Mine(CellPos),
     /// Robots with holds: take in the wreck on this cell.
     Salvage(CellPos),
-    /// Robots with holds: take in as many of these robots as fit.
+    /// Robots with holds: take in as many of these robots as fit, or of this building's worms.
     Lift(SquadId),
-    /// Robots: stay in touch with these friends, so that power and cargo pass.
+    /// Robots: stay in touch with these friends or this building, so that power and cargo pass.
     Dock(SquadId),
     /// Robots with holds: set down the robots in them.
     Unload,
+    /// A building: pack up, to be moved.
+    Pack,
+    /// An embryo or a building: go to the plot with this north-west cell, packing first if need be, and unfold.
+    Unfold(CellPos),
     /// Stand here, whatever comes.
     Hold,
     /// Drop everything.

@@ -34,7 +34,7 @@ pub struct Side {
     pub budget: u32,
     /// Whether it has finished placing.
     pub ready: bool,
-    /// Whether it has given up.
+    /// Whether it has given up, or has lost its last command centre.
     pub resigned: bool,
     /// For each squad number, that squad's index in the world, unless it was dismissed.
     pub(super) roll: Vec<Option<u32>>,

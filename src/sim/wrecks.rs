@@ -43,7 +43,9 @@ impl World {
     pub(super) fn leave_wreck(&mut self, outline: Outline, mass: Fine, field: &Field) {
         let kinds = &self.rules.cells;
         let firm = |&cell: &CellPos| {
-            self.map.cell(cell).is_some_and(|cell| kinds.passability(cell.kind) > 0)
+            self.map.cell(cell).is_some_and(|cell| {
+                kinds.passability(cell.kind) > 0 && cell.detail.holder != Some(Holder::Building)
+            })
         };
         let mut cells: Vec<_> = outline.cells().filter(firm).collect();
         self.each_hull_near(outline, BERTH, field, |_, other| {
@@ -102,7 +104,9 @@ impl World {
         }
         for cell in outline.cells() {
             if self.wrecks_over(cell).next().is_none() {
-                self.map.change(cell, |cell| cell.detail.holder = None);
+                self.map.change(cell, |cell| {
+                    cell.detail.holder.take_if(|holder| *holder == Holder::Wreck);
+                });
             }
         }
     }

@@ -82,6 +82,8 @@ fn doing(squad: SquadView) -> (&'static str, Option<&'static str>) {
         Some(Task::Lift(_)) => ("Lifting", Some("lift")),
         Some(Task::Dock(_)) => ("Docking", Some("dock")),
         Some(Task::Unload) => ("Unloading", Some("unload")),
+        Some(Task::Pack) => ("Packing", None),
+        Some(Task::Unfold(_)) => ("Going to its site", None),
     }
 }
 

@@ -59,7 +59,9 @@ fn sketch(
         Command::Salvage(cell) => ((cell.centre(), Vec::new()), GOLD, Some("salvage")),
         Command::Lift(id) => (centre(id)?, ESCORT, Some("lift")),
         Command::Dock(id) => (centre(id)?, ESCORT, Some("dock")),
-        Command::Hold | Command::Stop | Command::Unload => return None,
+        Command::Hold | Command::Stop | Command::Unload | Command::Pack | Command::Unfold(_) => {
+            return None;
+        }
     };
     Some((at, postings, colour, icon))
 }
@@ -236,7 +238,7 @@ fn draw_tasks(painter: &Painter, field: Field, squad: SquadView, selected: usize
         let post =
             |post: crate::sim::Post| (Some(camera.to_screen(post.at)), Some(radians(post.facing)));
         let ((to, facing), colour) = match task {
-            Task::Idle | Task::Hold | Task::Unload => continue,
+            Task::Idle | Task::Hold | Task::Unload | Task::Pack | Task::Unfold(_) => continue,
             Task::Move(to) => (post(to), GREEN),
             Task::AttackMove(to) | Task::AttackArea(to) => (post(to), ALARM),
             Task::Patrol { to, back } => {

@@ -60,6 +60,8 @@ pub struct Figures {
     pub parts_draw: Fine,
     /// What the drill draws while it mines.
     pub drill_draw: Fine,
+    /// What each tonne of cargo draws.
+    pub cargo_draw: Fine,
     /// The most that it can draw: all of those, with a full hold.
     pub full_draw: Fine,
     /// Of the battery.
@@ -93,7 +95,7 @@ fn sum(terms: impl IntoIterator<Item = Fine>) -> Fine {
 }
 
 /// `above / below`, or the largest figure if that is more.
-fn quotient(above: Fine, below: Fine) -> Fine {
+pub fn quotient(above: Fine, below: Fine) -> Fine {
     above.checked_div(below).map_or(MOST, |quotient| quotient.min(MOST))
 }
 
@@ -174,6 +176,7 @@ impl Design {
             hull_draw,
             parts_draw,
             drill_draw,
+            cargo_draw: rules.hold.draw,
             full_draw: sum([hull_draw, parts_draw, drill_draw, cargo_draw]),
             battery_capacity: of(self.battery, rules.battery.capacity),
             radar_range: product([radar, rules.radar.range]).min(FURTHEST),

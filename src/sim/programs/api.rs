@@ -29,7 +29,7 @@ calls! {
         BatteryCapacity = battery_capacity() 3 "The most that its battery holds.";
         PowerDraw = power_draw() 6 "The MW that it draws now.";
         HasPower = has_power() 2 "False while it is dark or in a hold.";
-        Cargo = cargo() 8 "The tonnes in its hold, as `#{ore, scrap, robots, room}`.";
+        Cargo = cargo() 8 "The tonnes in its hold, as `#{ore, scrap, robots, worms, room}`.";
         Barrels = barrels() 30 "For each barrel, its charge from 0 to 1. At 1 it is ready.";
         Rails = rails() 30 "The same for each rail.";
         Discharger = discharger() 12 "The same for the discharger, or `()` with none.";
@@ -49,6 +49,7 @@ calls! {
         Squadmates = squadmates() 10 "The other robots of its squad.";
         Missiles = missiles() 20 "Enemy missiles within its sight, or within 150 m if their launcher is seen; nearest first.";
         Wrecks = wrecks() 30 "The wrecks within its sight, as `#{x, y, mass, distance}`, nearest first.";
+        WrecksWithin = wrecks(metres) 30 "The same within up to 300 m: wrecks are part of the ground, which everyone knows.";
         Contact = contact(unit) 10 "A fresh contact for a contact or an id; `()` if it is gone or unseen.";
         Target = target() 10 "What it is shooting at, or `()`.";
         Attacker = attacker() 20 "The nearest of those who last shot at its squad, if they are in sight.";
@@ -67,6 +68,11 @@ calls! {
         MapSize = map_size() 4 "The map's south-east corner.";
         Starts = enemy_starts() 20 "Where each enemy seat began.";
         IsExplored = is_explored(place) 10 "Whether its side has ever seen a place.";
+    }
+    Base "The base, in conquest" {
+        Buildings = buildings() 40 "Its own side's buildings that stand, nearest first, as `#{id, x, y, distance, purpose, working, damaged, worms}`.";
+        NearestRefinery = nearest_refinery() 40 "The nearest of those that has room for its cargo and for all that is on its way there, or `()`.";
+        FindDeposit = find_deposit() 200 "A rich cell to mine, within 250 m of a refinery: the nearest, unless other miners crowd it. `()` with none.";
     }
     Sum "Places and chance" {
         Place = place(x, y) 2 "`#{x, y}`.";
@@ -89,8 +95,8 @@ calls! {
         Breach = breach(place) 60 "Blocks until the wall or wreck there is gone.";
         Mine = mine(place) 100 "Blocks until its hold is full, or there is no more ore near.";
         Salvage = salvage(place) 100 "Takes in the wreck there, as far as it has room.";
-        Lift = lift(unit) 60 "Takes a robot into its hold.";
-        Dock = dock(unit) 60 "Touches a friend, and blocks while power or cargo passes.";
+        Lift = lift(unit) 60 "Takes a robot into its hold, or a worm from a building.";
+        Dock = dock(unit) 60 "Touches a friend or a building, and blocks while power or cargo passes.";
         Unload = unload() 20 "Sets down the robots in its hold.";
         TakeCommand = take_command() 10 "Drops its owner's order, so that the program may move it.";
         Release = release() 10 "Robots: goes back to moving with its squad.";

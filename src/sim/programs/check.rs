@@ -40,7 +40,10 @@ impl World {
     fn is_sane(&self, mind: &Mind, code: &Code) -> bool {
         let on_map = |happening: &Happening| match *happening {
             Happening::Ordered(
-                Command::Breach(cell) | Command::Mine(cell) | Command::Salvage(cell),
+                Command::Breach(cell)
+                | Command::Mine(cell)
+                | Command::Salvage(cell)
+                | Command::Unfold(cell),
             ) => self.map.contains(cell),
             _ => true,
         };

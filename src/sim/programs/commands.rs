@@ -143,6 +143,9 @@ impl Turn<'_, '_> {
     fn errand(&self, i: usize, command: Command, target: Option<Target>) -> Outcome<Errand> {
         let (world, robot) = (&*self.world, &self.world.robots[i]);
         let task = match (command, target) {
+            _ if robot.is_rooted() && !self.squad().heeds(command, false) => {
+                return Err(refused(Refusal::Rooted));
+            }
             (Command::Move(Goal::Point(there)), _) => {
                 let facing =
                     if there == robot.at { robot.heading } else { Angle::of(there - robot.at) };

@@ -148,6 +148,9 @@ impl Turn<'_, '_> {
         let (world, at) = (&*self.world, self.whereabouts(unit));
         let squad = &world.squads[self.squad_of(unit).unwrap_or(self.who.squad) as usize];
         let (kind, shield, range) = match unit {
+            Unit::Robot(_) if squad.building.is_some() => {
+                ("building", Fine::ZERO, squad.build.stand_off())
+            }
             Unit::Robot(i) => ("robot", world.robots[i as usize].shield, squad.build.stand_off()),
             Unit::Squad(_) => ("squad", Fine::ZERO, squad.build.stand_off()),
             Unit::Missile(_) => ("missile", Fine::ZERO, Fx::ZERO),

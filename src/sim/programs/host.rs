@@ -168,6 +168,8 @@ impl<'a, 'tick> Turn<'a, 'tick> {
             Command::Lift(id) => ("lift", None, Some(id)),
             Command::Dock(id) => ("dock", None, Some(id)),
             Command::Unload => ("unload", None, None),
+            Command::Pack => ("pack", None, None),
+            Command::Unfold(corner) => ("unfold", Some(corner.centre()), None),
             Command::Hold => ("hold", None, None),
             Command::Stop => ("stop", None, None),
         };
@@ -189,6 +191,7 @@ impl Host for Turn<'_, '_> {
             Call::Look(call) => self.look(call, given, values).map(Reply::Value),
             Call::Detail(call) => self.detail(call, given[0], values).map(Reply::Value),
             Call::Land(call) => self.survey(call, given, values).map(Reply::Value),
+            Call::Base(call) => self.tell_of_base(call, values).map(Reply::Value),
             Call::Sum(call) => self.reckon(call, given, values).map(Reply::Value),
             Call::Move(call) => self.go(call, given, values),
             Call::Lead(call) => self.lead(call, given, values),

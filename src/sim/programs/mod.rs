@@ -5,6 +5,7 @@
 //! from the state, so a needless wake changes nothing.
 
 mod api;
+mod base;
 mod check;
 mod commands;
 mod contacts;

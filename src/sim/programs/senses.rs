@@ -16,6 +16,9 @@ use crate::sim::{Errand, Outline, Weapon};
 const NEARBY: Fx = fx(100);
 const PROSPECT: i32 = 60;
 
+/// How far off it can ask for wrecks, in metres.
+const SALVAGE: Fx = fx(300);
+
 /// Missiles are listed to this many metres, or to the end of its sight if that is further.
 const SKY: Fx = fx(150);
 
@@ -81,13 +84,14 @@ impl Turn<'_, '_> {
             Part::ShieldCapacity => number(robot.shield_capacity(figures)),
             Part::Battery => number(robot.battery),
             Part::BatteryCapacity => number(figures.battery_capacity),
-            Part::PowerDraw => number(robot.draw(figures, &rules.robots)),
+            Part::PowerDraw => number(robot.draw(figures)),
             Part::HasPower => robot.works().into(),
             Part::Cargo => {
                 let parts = [
                     ("ore", robot.cargo.ore),
                     ("scrap", robot.cargo.scrap),
                     ("robots", robot.cargo.robots),
+                    ("worms", robot.cargo.worms),
                     ("room", self.world.room(i)),
                 ];
                 values.map(&parts.map(|(name, mass)| (name, number(mass))))?
@@ -124,7 +128,10 @@ impl Turn<'_, '_> {
                     .and_then(|shot| self.nearest_of(shot.0)),
                 20,
             ),
-            Look::Wrecks => return self.wrecks(values),
+            Look::Wrecks => return self.wrecks(sight, values),
+            Look::WrecksWithin => {
+                return self.wrecks(reach()?.unwrap_or(sight).clamp(Fx::ZERO, SALVAGE), values);
+            }
             _ => {
                 let units = match call {
                     Look::Enemies | Look::EnemiesWithin => self.units_within(
@@ -163,8 +170,8 @@ impl Turn<'_, '_> {
         Ok(one.0.map(|unit| self.contact(unit, values)).transpose()?.into())
     }
 
-    fn wrecks(&self, values: &mut Values) -> Outcome<Value> {
-        let (at, sight, all) = (self.at(), self.squad().build.sight, &self.world.wrecks);
+    fn wrecks(&self, sight: Fx, values: &mut Values) -> Outcome<Value> {
+        let (at, all) = (self.at(), &self.world.wrecks);
         let corner = |by: Fx| CellPos::of(at + Vec2::new(by, by));
         let band = all.range(corner(-sight)..=corner(sight));
         values.charge(band.clone().count() as u32);
@@ -206,7 +213,7 @@ impl Turn<'_, '_> {
                 let passable = squad.build.flies || self.ground().is_open(spot);
                 let [armour, ore] = [world.rules.cells[cell.kind].armour, cell.ore]
                     .map(|figure| i64::from(figure).into());
-                let wreck = cell.detail.holder.is_some().into();
+                let wreck = world.wreck_on(spot).is_some().into();
                 values.map(&[
                     ("kind", kind),
                     ("passable", passable.into()),

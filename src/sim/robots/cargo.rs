@@ -21,6 +21,8 @@ pub struct Cargo {
     pub scrap: Fine,
     /// Other robots.
     pub robots: Fine,
+    /// Repair worms.
+    pub worms: Fine,
     /// Work done towards the next tonne of ore, or towards lifting or setting down a robot.
     pub progress: Fine,
     /// Whether the drill turned on the last tick.
@@ -31,7 +33,7 @@ impl Cargo {
     /// All of it.
     #[inline]
     pub fn mass(&self) -> Fine {
-        self.ore + self.scrap + self.robots
+        self.ore + self.scrap + self.robots + self.worms
     }
 }
 
@@ -61,15 +63,25 @@ impl World {
             .filter(move |&j| self.robots[j].status == Status::Carried(i as u32))
     }
 
-    /// What a robot weighs as cargo.
+    /// What a robot weighs as cargo. What is lifted from a rooted building is a worm.
     fn burden(&self, j: usize) -> Fine {
-        self.model(j).figures.mass + self.robots[j].cargo.mass()
+        match &self.squads[self.robots[j].squad as usize].building {
+            Some(_) if self.robots[j].is_rooted() => self.worm_mass(),
+            Some(building) => building.mass,
+            None => self.model(j).figures.mass + self.robots[j].cargo.mass(),
+        }
     }
 
     /// Whether one robot could take another into its hold. One with passengers cannot be lifted.
     pub(in crate::sim) fn can_lift(&self, i: usize, j: usize) -> bool {
         let (lifter, load) = (&self.robots[i], &self.robots[j]);
+        let [own, theirs] = [lifter, load].map(|robot| &self.squads[robot.squad as usize]);
+        let yields = theirs.building.as_ref().is_none_or(|building| match building.plot {
+            Some(_) => building.worms > 0 && own.id.seat == theirs.id.seat,
+            None => !self.is_unique(load.squad),
+        });
         i != j
+            && yields
             && load.is_present()
             && load.cargo.robots == 0
             && (load.team == lifter.team || self.rules.robots.hold.lifts_enemies)
@@ -112,7 +124,11 @@ impl World {
     fn mine(&mut self, i: usize, site: CellPos, field: &Field) {
         let ore = |cell: CellPos| self.map.cell(cell).map_or(0, |cell| cell.ore);
         let (robot, nose) = (&self.robots[i], self.robots[i].nose());
-        if ore(site) == 0 {
+        // Where lean ground is slow to dig, it looks now and then for a richer cell.
+        let lean = self.rules.robots.drill.lean;
+        let restless =
+            lean < 1 && ore(site) <= PLAIN_ORE && (self.tick + i as u32).is_multiple_of(4);
+        if ore(site) == 0 || restless {
             let near = (-PROSPECT..=PROSPECT)
                 .flat_map(|y| (-PROSPECT..=PROSPECT).map(move |x| site.offset(x, y)));
             let mut ground = robot.ground(&self.map);
@@ -120,10 +136,11 @@ impl World {
             let next = next.min_by_key(|&cell| {
                 (ore(cell) <= PLAIN_ORE, (cell.centre() - nose.centre()).norm())
             });
-            return match next {
-                Some(next) => self.robots[i].send(Errand::Mine(next), self.tick),
-                None => self.robots[i].stop(self.tick),
-            };
+            match next {
+                Some(next) if ore(site) > 0 && ore(next) <= PLAIN_ORE => {}
+                Some(next) => return self.robots[i].send(Errand::Mine(next), self.tick),
+                None => return self.robots[i].stop(self.tick),
+            }
         }
         // One that cannot get its nose over the very cell makes do with what is under it.
         if robot.moving || (nose != site && robot.manners.stuck_for(self.tick) < 50) {
@@ -137,11 +154,13 @@ impl World {
         else {
             return;
         };
-        let dug = robot.cargo.progress + each_tick(self.model(i).figures.drill_rate);
+        let pace = if ore(nose) > PLAIN_ORE { Fine::ONE } else { lean };
+        let dug = robot.cargo.progress + each_tick(self.model(i).figures.drill_rate * pace);
         let whole =
             (dug + SLIVER).min(self.room(hold) + SLIVER).saturating_to_num::<u16>().min(ore(nose));
 
         self.map.change(nose, |cell| cell.ore -= whole);
+        self.sow(nose);
         self.robots[hold].cargo.ore += Fine::from(whole);
         let cargo = &mut self.robots[i].cargo;
         (cargo.progress, cargo.mining) =
@@ -172,9 +191,13 @@ impl World {
     fn lift(&mut self, i: usize, j: usize) {
         if !self.can_lift(i, j) {
             self.robots[i].stop(self.tick);
-        } else if !self.robots[i].outline().is_within(self.robots[j].outline(), TOUCH) {
+        } else if !self.robots[i].touches(&self.robots[j]) {
             self.robots[i].cargo.progress = Fine::ZERO;
         } else if self.has_moved(i, j) {
+            if self.robots[j].is_rooted() {
+                self.take_worm(i, self.robots[j].squad);
+                return self.robots[i].stop(self.tick);
+            }
             let burden = self.burden(j);
             self.robots[i].cargo.robots += burden;
             self.robots[i].stop(self.tick);
@@ -187,6 +210,9 @@ impl World {
 
     /// Whether power or cargo has still to pass between two robots.
     pub(super) fn has_business(&self, i: usize, j: usize) -> bool {
+        if self.robots[j].is_rooted() {
+            return self.has_business_at(i, self.robots[j].squad);
+        }
         let figures = |n: usize| &self.model(n).figures;
         let (from, to) = self.giver_and_taker(i, j);
         let charges = |giver: usize, taker: usize| {
@@ -208,13 +234,15 @@ impl World {
         if capacity(i) > capacity(j) { (j, i) } else { (i, j) }
     }
 
-    /// Ore and scrap flow into the larger of two holds that touch.
+    /// Ore and scrap flow into the larger of two holds that touch, or into a building.
     fn pass_cargo(&mut self, i: usize, j: usize) {
         let (a, b) = (&self.robots[i], &self.robots[j]);
         if i == j || !b.is_present() || a.team != b.team {
             return self.robots[i].stop(self.tick);
         }
-        if a.outline().is_within(b.outline(), TOUCH) {
+        if a.touches(b) && b.is_rooted() {
+            self.unload_at(i, b.squad, self.flow());
+        } else if a.touches(b) {
             let (from, to) = self.giver_and_taker(i, j);
             let (most, source) = (self.flow().min(self.room(to)), &mut self.robots[from].cargo);
             let ore = most.min(source.ore);
@@ -264,7 +292,7 @@ impl World {
             let (outline, mut free) = (load.outline().moved_to(at), self.map.clamp(at) == at);
             free &= !set_down.iter().any(|other| other.is_within(outline, BERTH));
             self.each_hull_near(outline, BERTH, field, |_, other| {
-                free &= !other.is_level_with(load)
+                free &= !other.is_level_with(load) || other.is_rooted()
             });
             if free && !load.hull.flies() {
                 self.each_soldier_near(at, load.radius + BERTH * 2, field, |_, _| free = false);

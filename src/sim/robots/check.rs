@@ -18,9 +18,14 @@ impl World {
         model: &Model,
         index: u32,
     ) -> Checked {
-        let built = Model::new(model.design.clone(), &self.rules);
+        let rules = self.rules_of(squad.id.seat);
+
+        let built = match &squad.building {
+            Some(building) => Ok(rules.buildings[building.kind].model(building.form, &rules)),
+            None => Model::new(model.design.clone(), &rules),
+        };
         ensure(built.is_ok_and(|built| built == *model), "a design is impossible")?;
-        let (robots, build) = (&self.robots[squad.robots()], Build::of_robots(model, &self.rules));
+        let (robots, build) = (&self.robots[squad.robots()], Build::of_robots(model, &rules));
         let sound = squad.count <= ROBOT_SQUAD_LIMIT
             && squad.build == Build { sight: squad.build.sight, ..build }
             && (Fx::ZERO..=build.sight).contains(&squad.build.sight)
@@ -70,6 +75,7 @@ impl World {
                 .via
                 .into_iter()
                 .chain(way.goal)
+                .chain(robot.manners.berth)
                 .chain([robot.manners.anchor.0, robot.manners.shove.from])
                 .all(near_map)
             && [way.offset.x, way.offset.y].iter().all(|part| part.saturating_abs() < 1000)
@@ -82,7 +88,7 @@ impl World {
             && Weapon::ALL
                 .iter()
                 .all(|weapon| up_to(robot.charges[weapon.index()], weapon.gun(figures).shot))
-            && [cargo.ore, cargo.scrap, cargo.robots]
+            && [cargo.ore, cargo.scrap, cargo.robots, cargo.worms]
                 .iter()
                 .all(|&mass| up_to(mass, figures.hold_capacity))
             && up_to(cargo.progress, figures.hold_capacity + Fine::ONE)

@@ -39,6 +39,7 @@ impl World {
             let (robot, mut struck) = (&self.robots[i], None::<usize>);
             self.each_hull_near(robot.outline(), BERTH, field, |j, other| {
                 if j != i
+                    && !other.is_rooted()
                     && other.is_level_with(robot)
                     && other.outline().shares_a_cell(robot.outline())
                 {
@@ -66,7 +67,7 @@ impl World {
     }
 
     /// Whether the ground lets a robot move to a place, once it has rammed what is there. A cell
-    /// stops it unharmed; a wreck costs it a share of its shield; soldiers are run into.
+    /// stops it unharmed; a wreck or a building costs it a share of its shield; soldiers are run into.
     fn forces_way(&mut self, i: usize, to: Vec2, field: &mut Field) -> bool {
         let robot = &self.robots[i];
         let (now, then) = (robot.outline(), robot.outline().moved_to(to));
@@ -78,7 +79,7 @@ impl World {
             let cell = CellPos::of(at);
             soldiers.extend((then.touches(cell) && !now.touches(cell)).then_some(j));
         });
-        if barriers.iter().any(|&cell| self.wreck_on(cell).is_none()) {
+        if barriers.iter().any(|&cell| !self.is_obstacle(cell)) {
             return false;
         }
         let (team, by, open) = (robot.team, robot.squad, soldiers.is_empty());
@@ -104,7 +105,24 @@ impl World {
             self.drain(i, loss, field.events);
             self.wear_wreck(cell, loss);
         }
-        open && barriers.iter().all(|&cell| self.wreck_on(cell).is_none())
+        let buildings: BTreeSet<_> =
+            barriers.iter().filter_map(|&cell| self.building_on(cell)).collect();
+        for building in buildings {
+            self.ram_building(i, building, field);
+        }
+        open && !barriers.iter().any(|&cell| self.is_obstacle(cell))
+    }
+
+    /// Whether a wreck or a building holds a cell.
+    fn is_obstacle(&self, cell: CellPos) -> bool {
+        self.wreck_on(cell).is_some() || self.building_on(cell).is_some()
+    }
+
+    /// A robot loses a share of its shield, and a building a tonne for each MJ of that.
+    fn ram_building(&mut self, i: usize, building: u32, field: &mut Field) {
+        let loss = self.robots[i].shield * self.rules.robots.ramming.obstacles;
+        self.drain(i, loss, field.events);
+        self.burn(building, loss, field.events);
     }
 
     /// Two robots hold one cell. Each loses a share of the smaller shield capacity.
@@ -113,7 +131,14 @@ impl World {
         let [a, b] = pair.map(|n| self.robots[n].shield_capacity(&self.model(n).figures));
         let loss = a.min(b) * self.rules.robots.ramming.robots;
         let mut wrecks = [None::<Fine>; 2];
-        if rams.contains(&true) {
+        let travels =
+            |&n: &usize| self.squads[self.robots[pair[n]].squad as usize].building.is_some();
+        if let Some(n) = (0..2).find(travels) {
+            // A building that travels is rammed as one that stands is.
+            if rams[1 - n] {
+                self.ram_building(pair[1 - n], self.robots[pair[n]].squad, field);
+            }
+        } else if rams.contains(&true) {
             let [a, b] = pair.map(|n| self.robots[n].outline());
             field.events.push(Event::Collision { at: a.at + (b.at - a.at).with_length(a.radius) });
             for (side, n) in pair.into_iter().enumerate() {

@@ -21,6 +21,9 @@ const THWARTED: u32 = 40;
 /// Ticks against a hull that will not yield, with no way round, after which a place is given up.
 const FOILED: u32 = 400;
 
+/// Ticks of getting nowhere after which a robot tries another place at a building.
+const ANOTHER_BERTH: u32 = 30;
+
 /// Ticks between the marks that a hull leaves.
 const RUT: u32 = 3;
 
@@ -73,6 +76,7 @@ impl World {
                 arrived &= !matches!(robot.errand, Errand::Go(..)) || !robot.follows_squad();
                 let shoved = robot.manners.is_shoved(self.tick);
                 match want {
+                    _ if robot.is_rooted() => {}
                     Want::Stay(_) if shoved => {
                         wishes.push(Wish { robot: i, to: None, speed: self.pace(robot, &model) })
                     }
@@ -175,6 +179,9 @@ impl World {
             Errand::Salvage(cell) => {
                 approach(self.wreck_on(cell).map(|wreck| wreck.outline), alongside)
             }
+            Errand::Lift(j) | Errand::Dock(j) if self.robots[j as usize].is_rooted() => {
+                self.berth(i, j as usize)
+            }
             Errand::Lift(j) | Errand::Dock(j) => approach(self.locate(Target::Robot(j)), alongside),
             Errand::Unload => Some(Want::Stay(None)),
             Errand::Drive(heading, throttle) => Some(Want::Force(heading, throttle)),
@@ -198,6 +205,22 @@ impl World {
                 Want::Stay(None)
             }
         }
+    }
+
+    /// To a place of its own at a building's walls, and to another if it gets nowhere.
+    fn berth(&mut self, i: usize, j: usize) -> Option<Want> {
+        let (robot, building) =
+            (&self.robots[i], Some(&self.robots[j]).filter(|it| it.is_present())?);
+        if robot.outline().is_within(building.outline_from(robot.at), TOUCH - ratio(1, 4)) {
+            return Some(Want::Stay(Some(Angle::of(
+                building.outline_from(robot.at).at - robot.at,
+            ))));
+        }
+        let (had, stuck) = (robot.manners.berth, robot.manners.stuck_for(self.tick));
+        let kept = had.filter(|_| stuck % ANOTHER_BERTH != ANOTHER_BERTH - 1);
+        let berth = kept.or_else(|| self.berth_at(i, building.squad, had)).unwrap_or(building.at);
+        self.robots[i].manners.berth = Some(berth);
+        Some(Want::Reach(berth, Fx::ZERO))
     }
 
     /// On to a place, or to a stand if it is there or will get no nearer.
@@ -236,7 +259,8 @@ impl World {
 
     /// Until its main weapon has something to hit: the target, or one as good.
     fn close_on(&self, robot: &Robot, target: Target) -> Option<Want> {
-        let (there, squad) = (self.locate(target)?, &self.squads[robot.squad as usize]);
+        let (there, squad) =
+            (self.locate_from(target, robot.at)?, &self.squads[robot.squad as usize]);
         let (range, facing) = (squad.build.range, Some(Angle::of(there.at - robot.at)));
         if !squad.build.stands_off {
             let gap = if matches!(target, Target::Robot(_)) { BERTH + ratio(1, 4) } else { TOUCH };
@@ -270,7 +294,7 @@ impl World {
     fn run_at(&self, robot: &Robot, target: Target) -> Option<Want> {
         let there = match target {
             Target::Cell(cell) => self.wreck_on(cell)?.outline,
-            _ => self.locate(target)?,
+            _ => self.locate_from(target, robot.at)?,
         };
         let bearing = Angle::of(there.at - robot.at);
         let gap = BERTH + Fx::ONE;

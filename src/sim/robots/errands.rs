@@ -55,9 +55,8 @@ impl World {
                 let fits = |squad: &Squad| {
                     squad.robots().any(|i| load.robots().any(|j| self.can_lift(i, j)))
                 };
-                those(Task::Lift(id), Refusal::CannotLift, &|squad, _| {
-                    squad.id != id && fits(squad)
-                })
+                let why = if load.plot().is_some() { Refusal::NoWorm } else { Refusal::CannotLift };
+                those(Task::Lift(id), why, &|squad, _| squad.id != id && fits(squad))
             }
             Command::Dock(id) => {
                 robots(id).filter(|other| other.team == team).ok_or(Refusal::NoRobot)?;
@@ -125,8 +124,9 @@ impl World {
             _ => None,
         };
         let busy = |j: u32| self.has_business(i, j as usize);
-        let touched =
-            |j: u32| robot.outline().is_within(self.robots[j as usize].outline(), TOUCH * 4);
+        let touched = |j: u32| {
+            robot.outline().is_within(self.robots[j as usize].outline_from(robot.at), TOUCH * 4)
+        };
         let idle = || {
             pick(&free).or_else(|| pick(&|_| true)).filter(|_| !leaves || pick(&touched).is_none())
         };

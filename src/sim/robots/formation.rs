@@ -49,11 +49,16 @@ impl World {
             living.clone().filter(move |robot| robot.is_present() || !any).map(|robot| robot.at);
         squad.measure(places.clone(), self.tick);
         squad.find_spots(places);
-        let whole = model.figures.shield_capacity.to_bits().max(1);
+        let building = squad.building.as_deref();
+        let whole = building
+            .map_or(model.figures.shield_capacity, |it| it.full_mass(&self.rules))
+            .to_bits()
+            .max(1);
         // Half of a robot's worth is that it can still shoot.
         let worth =
             |shield: Fine| 50 + (i128::from(shield.to_bits()) * 50 / i128::from(whole)) as u64;
-        let percent: u64 = living.map(|robot| worth(robot.shield)).sum();
+        let percent: u64 =
+            living.map(|robot| worth(building.map_or(robot.shield, |it| it.mass))).sum();
         squad.strength =
             (u64::from(squad.cost) * percent / (100 * u64::from(squad.count))).max(1) as u32;
         let lit = robots.iter().any(|robot| robot.works());
@@ -81,7 +86,7 @@ impl World {
     }
 
     /// Makes the place where a squad of robots now is its home, if it has nothing else to do.
-    pub(super) fn settle_here(&mut self, index: u32) {
+    pub(in crate::sim) fn settle_here(&mut self, index: u32) {
         let squad = &self.squads[index as usize];
         if matches!(squad.task, Task::Idle | Task::Hold) {
             self.survey_robots(index);
@@ -149,7 +154,10 @@ impl World {
         if placing {
             // With no room for the new shape, they keep the places that they have.
             self.stand_robots(index, front, &[]).unwrap_or_default();
-        } else if squad.foe.is_none() && matches!(squad.task, Task::Idle | Task::Hold) {
+        } else if squad.foe.is_none()
+            && squad.plot().is_none()
+            && matches!(squad.task, Task::Idle | Task::Hold)
+        {
             (squad.way.goal, squad.way.facing) = (Some(squad.home.at), Some(squad.home.facing));
             let home = squad.home;
             self.send_robots(index, home);

@@ -111,10 +111,7 @@ impl World {
                 Ending::Done
             }
             Errand::Dock(j)
-                if robot
-                    .outline()
-                    .is_within(self.robots[j as usize].outline(), super::power::TOUCH)
-                    && !self.has_business(i, j as usize) =>
+                if robot.touches(&self.robots[j as usize]) && !self.has_business(i, j as usize) =>
             {
                 Ending::Done
             }

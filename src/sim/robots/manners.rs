@@ -37,6 +37,8 @@ pub struct Manners {
     pub shove: Shove,
     /// The tick until which it waits for the one who shoved it to pass.
     pub defers: u32,
+    /// The place at a building's walls that it is making for.
+    pub berth: Option<Vec2>,
 }
 
 /// A demand to make room.
@@ -53,7 +55,7 @@ pub struct Shove {
 impl Manners {
     /// Begins an errand.
     pub fn set_out(&mut self, at: Vec2, now: u32) {
-        (self.anchor, self.swerve, self.foil) = ((at, now), 0, None);
+        (self.anchor, self.swerve, self.foil, self.berth) = ((at, now), 0, None, None);
         (self.walled, self.queues, self.was_held_up, self.is_ousted) = Default::default();
     }
 

@@ -26,7 +26,8 @@ pub use cargo::Cargo;
 pub use claims::Claim;
 pub use helm::{Ending, Gunner, Helm};
 pub use muster::{ROBOT_LIMIT, ROBOT_SQUAD_LIMIT};
-pub use outline::{BERTH, Outline};
+pub use outline::{BERTH, Outline, spiral};
+pub use power::each_tick;
 pub use rockets::{Fuse, Rocket};
 pub use route::Way;
 pub use soldiers::Throng;
@@ -107,6 +108,8 @@ pub struct Robot {
     pub team: Team,
     pub hull: HullType,
     pub radius: Fx,
+    /// The size of its plot, if it is a rooted building, and otherwise 0.
+    pub plot: [u8; 2],
 
     pub status: Status,
     pub at: Vec2,
@@ -150,6 +153,7 @@ impl Robot {
             team,
             hull: model.design.hull.kind,
             radius: figures.radius,
+            plot: [0; 2],
             status: Status::Working,
             at: Vec2::ZERO,
             heading: Angle(0),
@@ -193,6 +197,31 @@ impl Robot {
     #[inline]
     pub fn outline(&self) -> Outline {
         Outline { at: self.at, radius: self.radius }
+    }
+
+    /// Whether it is a building that holds a plot. It then bars the way by its cells, as a wall does.
+    #[inline]
+    pub fn is_rooted(&self) -> bool {
+        self.plot[0] > 0
+    }
+
+    /// Its outline as something at a point meets it: of a rooted building, the nearest piece of wall.
+    #[inline]
+    pub fn outline_from(&self, from: Vec2) -> Outline {
+        if !self.is_rooted() {
+            return self.outline();
+        }
+        let [width, height] = self.plot.map(|side| i32::from(side) - 2);
+        Outline {
+            at: self.at + (from - self.at).boxed(Vec2::metres(width, height) / 2),
+            radius: Fx::ONE,
+        }
+    }
+
+    /// How far any of it is from its middle, in metres.
+    #[inline]
+    pub fn bulk(&self) -> Fx {
+        self.radius.max(Fx::from_num(self.plot[0].max(self.plot[1])) * 3 / 4)
     }
 
     /// The map as its hull finds it.
@@ -248,6 +277,17 @@ impl World {
             }
             Target::Cell(cell) => self.map.contains(cell).then(|| Outline::point(cell.centre())),
         }
+    }
+
+    /// The same, as something at a point meets it.
+    #[inline]
+    pub(super) fn locate_from(&self, target: Target, from: Vec2) -> Option<Outline> {
+        let there = self.locate(target)?;
+        Some(if let Target::Robot(i) = target {
+            self.robots[i as usize].outline_from(from)
+        } else {
+            there
+        })
     }
 
     /// The index of the squad that a target belongs to.

@@ -42,6 +42,25 @@ impl World {
         Ok(id)
     }
 
+    /// Puts a robot, as a squad by itself, on a place that is free. Gives the index of that squad.
+    pub(in crate::sim) fn add_robot(
+        &mut self,
+        seat: Seat,
+        model: Shared<Model>,
+        at: Vec2,
+        facing: crate::math::Angle,
+    ) -> Result<u32, Refusal> {
+        let (id, team, index) = self.next_squad(seat)?;
+        let first = Some(self.robots.len())
+            .filter(|&count| count < ROBOT_LIMIT)
+            .ok_or(Refusal::TooManyRobots)?;
+        self.robots.push(Robot::new(index, team, &model, &self.rules));
+        self.squads.push(Squad::of_robots(id, team, model, 1, &self.rules, first as u32));
+        self.sides[usize::from(seat.0)].roll.push(Some(index));
+        self.put_robots(index, Post { at, facing, files: 0 }, [at]);
+        Ok(index)
+    }
+
     /// Leaves a squad's robots no more than so many MJ of shield and of battery, from outside play,
     /// as a scenario's author does.
     pub fn drain_robots(&mut self, id: SquadId, shield: Fine, battery: Fine) {
@@ -112,15 +131,19 @@ impl World {
             let spot = spots.into_iter().find(free).ok_or(Refusal::NoRoom)?;
             taken.push(spot);
         }
-        for (robot, spot) in self.robots[squad.robots()].iter_mut().zip(&taken[others..]) {
-            (robot.at, robot.heading, robot.mounts) = (spot.at, post.facing, [post.facing; 2]);
-            robot.send(Errand::Stand(spot.at, post.facing), self.tick);
-        }
+        self.put_robots(index, post, taken[others..].iter().map(|spot| spot.at));
+        Ok(())
+    }
+
+    fn put_robots(&mut self, index: u32, post: Post, places: impl IntoIterator<Item = Vec2>) {
         let squad = &mut self.squads[index as usize];
+        for (robot, at) in self.robots[squad.robots()].iter_mut().zip(places) {
+            (robot.at, robot.heading, robot.mounts) = (at, post.facing, [post.facing; 2]);
+            robot.send(Errand::Stand(at, post.facing), self.tick);
+        }
         (squad.files, squad.home) = (post.files, post);
         squad.take_post(post, &self.rules);
         self.survey(index);
         self.squads[index as usize].drift = Vec2::ZERO;
-        Ok(())
     }
 }

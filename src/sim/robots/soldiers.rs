@@ -46,10 +46,11 @@ impl Throng {
 }
 
 impl Robot {
-    /// The furthest that a kind of soldier can strike it, from middle to middle.
+    /// The point that a soldier at a place strikes at, and from how far off it can.
     #[inline]
-    pub fn exposure_to(&self, kind: &SoldierKind) -> Fx {
-        self.radius + ARMS_LENGTH + kind.reach.max(ratio(3, 5)) + kind.radius - ratio(2, 5)
+    pub fn exposure_to(&self, kind: &SoldierKind, from: Vec2) -> (Vec2, Fx) {
+        let Outline { at, radius } = self.outline_from(from);
+        (at, radius + ARMS_LENGTH + kind.reach.max(ratio(3, 5)) + kind.radius - ratio(2, 5))
     }
 }
 
@@ -84,7 +85,7 @@ impl World {
         let mut near = Vec::new();
         for &(_, i) in &field.hulls.points {
             let robot = &self.robots[i as usize];
-            if robot.is_present() && !robot.hull.flies() {
+            if robot.is_present() && !robot.hull.flies() && !robot.is_rooted() {
                 let reach = robot.radius + GANGWAY + fx(2);
                 self.each_soldier_near(robot.at, reach, field, |j, was| {
                     near.push((i as usize, j, was))
@@ -137,17 +138,18 @@ impl World {
         let (at, team) = (self.soldiers.at[i], self.soldier_team(i));
         let (kind, mut best) = (&self.rules.soldiers[self.soldiers.kind[i]], None::<(i64, usize)>);
         self.each_hull_near(Outline::point(at), stray + kind.reach + fx(2), field, |j, robot| {
-            if robot.team != team
-                && !robot.hull.flies()
-                && at.within(robot.at, robot.exposure_to(kind) + stray)
-            {
-                let this = ((robot.at - at).norm(), j);
+            let (there, reach) = robot.exposure_to(kind, at);
+            if robot.team != team && !robot.hull.flies() && at.within(there, reach + stray) {
+                let this = ((there - at).norm(), j);
                 best = Some(best.map_or(this, |best| best.min(this)));
             }
         });
         let open = |&(_, j): &(i64, usize)| {
             let robot = &self.robots[j];
-            let rim = robot.at + (at - robot.at).at_most(robot.radius);
+            // A building's own cells are shut, so its rim is taken to be just outside them.
+            let (outline, wall) =
+                (robot.outline_from(at), ratio(3, 4) * i32::from(robot.is_rooted()));
+            let rim = outline.at + (at - outline.at).at_most(outline.radius + wall);
             Ground::new(&self.map, team).is_clear(at, rim)
         };
         best.filter(open).map_or(NOBODY, |(_, j)| j as u32)
@@ -158,8 +160,9 @@ impl World {
     pub(in crate::sim) fn hull_in_reach(&self, i: usize, slack: Fx) -> Option<&Robot> {
         let robot =
             self.robots.get(self.soldiers.hull[i] as usize).filter(|robot| robot.is_present())?;
-        let reach = robot.exposure_to(&self.rules.soldiers[self.soldiers.kind[i]]) + slack;
-        robot.at.within(self.soldiers.at[i], reach).then_some(robot)
+        let at = self.soldiers.at[i];
+        let (there, reach) = robot.exposure_to(&self.rules.soldiers[self.soldiers.kind[i]], at);
+        there.within(at, reach + slack).then_some(robot)
     }
 
     /// Deals a soldier's blow or shot to a robot. Nobody misses something so large.

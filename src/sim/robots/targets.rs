@@ -132,6 +132,11 @@ impl World {
             let offset = at - robot.at;
             let turning = robot.mounts[mount].turn_to(Angle::of(offset)).abs() / turn_rate;
             let effort = match target {
+                Target::Robot(j)
+                    if self.squads[self.robots[j as usize].squad as usize].is_passive() =>
+                {
+                    fx(100)
+                }
                 Target::Robot(j) => {
                     let shots =
                         self.robots[j as usize].shield.to_bits() / gun.shot.to_bits().max(1);

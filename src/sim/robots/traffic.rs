@@ -106,7 +106,7 @@ impl World {
         around.hulls.clear();
         around.cells.clear();
         self.each_hull_near(outline, BERTH + reach + Fx::ONE, field, |j, other| {
-            if j != wish.robot && other.is_level_with(robot) {
+            if j != wish.robot && other.is_level_with(robot) && !other.is_rooted() {
                 around.hulls.push((j, other.outline(), field.starts[j]));
             }
         });

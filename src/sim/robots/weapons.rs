@@ -157,7 +157,8 @@ impl World {
         let spare = Fx::from_num(matches!(target, Target::Soldier(_) | Target::Cell(_)));
         let near =
             |there: Outline| robot.reaches(gun, Outline { radius: there.radius + spare, ..there });
-        self.is_aloft(target) == robot.hull.flies() && self.locate(target).is_some_and(near)
+        self.is_aloft(target) == robot.hull.flies()
+            && self.locate_from(target, robot.at).is_some_and(near)
     }
 
     /// A shock at a soldier forks, and is shared with other enemy soldiers in reach.
@@ -224,9 +225,10 @@ impl World {
     #[inline(never)]
     pub(in crate::sim) fn absorb(&mut self, field: &mut Field) {
         for Dent { victim, energy } in std::mem::take(&mut field.dents) {
-            if self.robots[victim].is_present()
-                && self.drain(victim, energy, field.events).is_some()
-            {
+            let (present, squad) = (self.robots[victim].is_present(), self.robots[victim].squad);
+            if present && self.squads[squad as usize].building.is_some() {
+                self.hit_building(squad, energy, field.events);
+            } else if present && self.drain(victim, energy, field.events).is_some() {
                 let mass = self.wreck_mass(victim, energy);
                 self.destroy(victim, field.events);
                 self.leave_wreck(self.robots[victim].outline(), mass, field);
@@ -255,10 +257,11 @@ impl World {
     }
 
     /// Ends a robot, and those that it carries.
-    pub(super) fn destroy(&mut self, i: usize, events: &mut Vec<Event>) {
+    pub(in crate::sim) fn destroy(&mut self, i: usize, events: &mut Vec<Event>) {
         let (at, radius) = (self.robots[i].at, self.robots[i].radius);
         events.push(Event::Blast { at, radius: radius * 2 });
         for lost in self.passengers(i).chain([i]).collect::<Vec<_>>() {
+            self.write_off(lost);
             let robot = &mut self.robots[lost];
             robot.stop(self.tick);
             (robot.status, robot.cargo, robot.moving) = (Status::Lost, Default::default(), false);

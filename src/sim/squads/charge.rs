@@ -2,7 +2,7 @@
 //! riders are behind each other.
 
 use super::field::Gait;
-use super::melee::{Aspect, reload, roll};
+use super::melee::{Aspect, reload};
 use super::soldiers::Deed;
 use super::steer::slide;
 use super::wounds::Wound;
@@ -56,7 +56,7 @@ impl World {
             let mut damage = charge.damage * speed * square;
             if all.ready[rider] <= now {
                 let dice = &mut dice.fork(rider as u64);
-                damage += roll(kind.melee, &rules.melee, dice);
+                damage += self.squads[own].roll(kind.melee, &rules.melee, dice);
                 all.ready[rider] = reload(kind.melee, now, dice);
             }
             deal(other, damage, kind.melee);

@@ -89,7 +89,19 @@ impl World {
         };
         let tormentor =
             squad.shot_by.filter(|shot| self.tick < shot.1 && squad.aggression != Aggression::Low);
-        kept.or_else(nearest).or(tormentor.map(|shot| shot.0).filter(at_hand))
+        self.foe_among(kept, || [nearest(), tormentor.map(|shot| shot.0).filter(at_hand)])
+    }
+
+    /// The foe that a squad has, or else the first of some others. A building that cannot shoot
+    /// back is left for any that can.
+    fn foe_among<const N: usize>(
+        &self,
+        kept: Option<u32>,
+        others: impl FnOnce() -> [Option<u32>; N],
+    ) -> Option<u32> {
+        let passive = |&foe: &u32| self.squads[foe as usize].is_passive();
+        kept.filter(|foe| !passive(foe))
+            .or_else(|| kept.into_iter().chain(others().into_iter().flatten()).min_by_key(passive))
     }
 
     /// The enemy that a squad shoots at unbidden: the one it has, or the nearest in its line of fire.
@@ -100,10 +112,9 @@ impl World {
                 && foe.is_seen_by(squad.team)
                 && self.can_shoot(squad, foe, squad.build.range)
         };
-        squad
-            .foe
-            .filter(fits)
-            .or_else(|| self.enemies_near(squad, squad.build.range, field).into_iter().find(fits))
+        self.foe_among(squad.foe.filter(fits), || {
+            [self.enemies_near(squad, squad.build.range, field).into_iter().find(fits)]
+        })
     }
 
     /// Whether a foe is within `range` of a squad, with no wall to stop all the shots.
@@ -123,7 +134,7 @@ impl World {
     pub(super) fn engage(&mut self, index: u32, foe_index: u32) {
         let (squad, foe) = (&self.squads[index as usize], &self.squads[foe_index as usize]);
         let (target, rooted) = (
-            foe.spot_near(squad.centre),
+            foe.edge_near(squad.centre),
             squad.task == Task::Hold || (squad.task == Task::Idle && squad.notice().is_none()),
         );
         if squad.model.is_some() {
@@ -150,7 +161,11 @@ impl World {
             && Ground::new(&self.map, squad.team).is_clear(squad.centre, target);
         let lead = foe.drift
             * (squad.gap_to(foe) / squad.build.speed.max(ratio(1, 10))).clamp(Fx::ZERO, fx(30));
-        let approach = if squad.build.stands_off || squad.build.rides || foe.is_scattered() {
+        let approach = if squad.build.stands_off
+            || squad.build.rides
+            || foe.is_scattered()
+            || foe.plot().is_some()
+        {
             Some(target)
         } else {
             self.approach(squad, foe)

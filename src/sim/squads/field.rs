@@ -96,7 +96,7 @@ impl<'tick> Field<'tick> {
             throng: Throng::new(if hulls.is_empty() { &[] } else { &soldiers }),
             hulls: Grid::new(3, &hulls),
             starts: world.robots.iter().map(|robot| robot.at).collect(),
-            stoutest: present.map(|(robot, _)| robot.radius).max().unwrap_or_default(),
+            stoutest: present.map(|(robot, _)| robot.bulk()).max().unwrap_or_default(),
             dents: Vec::new(),
             soldiers: Grid::new(0, &soldiers),
             squads: Grid::new(5, &squads),

@@ -2,7 +2,7 @@
 
 use super::missiles::stops_shots;
 use super::wounds::Wound;
-use super::{Action, Dice, Field, NOBODY, Soldiers};
+use super::{Action, Dice, Field, NOBODY, Soldiers, Squad};
 use crate::map::{CellPos, Ground};
 use crate::math::{Angle, Fx, Rng, Vec2, ratio};
 use crate::rules::{Melee, Rulebook, SoldierKind, Spear, Weapon};
@@ -44,9 +44,11 @@ pub fn chance_to_hit(attack: Fx, defence: Fx, rules: &Melee) -> Fx {
         .clamp(ratio(1, 20), ratio(19, 20))
 }
 
-/// A weapon's damage, with this blow's luck.
-pub fn roll(weapon: Weapon, rules: &Melee, dice: &mut Rng) -> Fx {
-    weapon.damage * (Fx::ONE + dice.spread(rules.luck))
+impl Squad {
+    /// The damage of a weapon in its soldiers' hands, with this blow's luck.
+    pub(super) fn roll(&self, weapon: Weapon, rules: &Melee, dice: &mut Rng) -> Fx {
+        weapon.damage * self.arms * (Fx::ONE + dice.spread(rules.luck))
+    }
 }
 
 /// The tick at which a weapon that is used now is ready again; a little uneven, or all would
@@ -109,7 +111,8 @@ impl World {
         if !dice.chance(chance_to_hit(attack, defence, &rules.melee)) {
             return;
         }
-        let damage = roll(kind.melee, &rules.melee, dice) * cramped(kind.spear);
+        let damage = self.squads[all.squad[i] as usize].roll(kind.melee, &rules.melee, dice)
+            * cramped(kind.spear);
         field
             .wounds
             .push(Wound { victim, hit: Hit::of(damage, kind.melee.penetration, &rules.hits) });
@@ -122,7 +125,7 @@ impl World {
         if self.hull_in_reach(i, ratio(1, 2)).is_some() {
             let weapon = self.rules.soldiers[self.soldiers.kind[i]].melee;
             let hit = Hit::of(
-                roll(weapon, &self.rules.melee, dice),
+                self.squads[self.soldiers.squad[i] as usize].roll(weapon, &self.rules.melee, dice),
                 weapon.penetration,
                 &self.rules.hits,
             );
@@ -142,7 +145,7 @@ impl World {
             return;
         };
         let hit = Hit::of(
-            roll(kind.melee, &self.rules.melee, dice),
+            squad.roll(kind.melee, &self.rules.melee, dice),
             kind.melee.penetration,
             &self.rules.hits,
         );

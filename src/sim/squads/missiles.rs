@@ -1,7 +1,7 @@
 //! Arrows and stones. A missile's flight is fixed when it leaves, so it costs nothing until it
 //! lands, on whoever is there by then.
 
-use super::melee::{Aspect, chance_to_hit, reload, roll};
+use super::melee::{Aspect, chance_to_hit, reload};
 use super::soldiers::Deed;
 use super::wounds::Wound;
 use super::{Action, Dice, Field, Squad};
@@ -102,7 +102,11 @@ impl World {
             let kind = &rules.soldiers[landed.kind];
             let Some(missile) = kind.missile else { continue };
             let (all, team) = (&self.soldiers, self.squads[landed.squads[0] as usize].team);
-            let damage = roll(missile.weapon, &rules.melee, &mut dice);
+            let damage = self.squads[landed.squads[0] as usize].roll(
+                missile.weapon,
+                &rules.melee,
+                &mut dice,
+            );
             let hit = |share: Fx| Hit::of(damage * share, missile.weapon.penetration, &rules.hits);
             let (aloft, mut hulls) =
                 (self.squads[landed.squads[1] as usize].build.flies, Vec::new());

@@ -54,6 +54,8 @@ pub struct Squad {
     pub team: Team,
     /// What its robots are, if it is of robots.
     pub model: Option<Shared<Model>>,
+    /// What it is as a building, if it is one.
+    pub building: Option<Box<super::base::Building>>,
     /// Its soldiers or robots are the `count` from this index on. The dead keep their places.
     pub first: u32,
     pub count: u16,
@@ -61,6 +63,9 @@ pub struct Squad {
     /// In tonnes of resource.
     pub cost: u32,
     pub build: Build,
+    /// What its side's technologies multiply the damage that its soldiers deal by, and that they take.
+    pub arms: Fx,
+    pub armour: Fx,
 
     /// Its program, if it has one.
     pub crew: Option<Shared<Crew>>,
@@ -155,6 +160,9 @@ impl Squad {
             id,
             team,
             model: None,
+            building: None,
+            arms: Fx::ONE,
+            armour: Fx::ONE,
             crew: None,
             self_willed: false,
             ordered: 0,
@@ -258,7 +266,7 @@ impl Squad {
 
     /// Whether `open` holds for a line to another squad: between their middles, or beside that.
     pub fn has_line_to(&self, other: &Self, mut open: impl FnMut(Vec2, Vec2) -> bool) -> bool {
-        let to = other.spot_near(self.centre);
+        let to = other.edge_near(self.centre);
         let from = self.spot_near(to);
         let side =
             (to - from).right().with_length(self.spot_radius().min(other.spot_radius()) * 2 / 3);

@@ -122,7 +122,7 @@ impl Squad {
 
 impl World {
     /// Sends a squad to a goal, unless it is already going to much the same place.
-    pub(super) fn go(&mut self, index: u32, goal: Vec2, facing: Option<Angle>) {
+    pub(in crate::sim) fn go(&mut self, index: u32, goal: Vec2, facing: Option<Angle>) {
         let goal = self.map.clamp(goal);
         let mut dice = self.dice(Dice::Replan).fork(index.into());
         let squad = &mut self.squads[index as usize];

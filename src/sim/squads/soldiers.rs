@@ -135,6 +135,15 @@ impl Soldiers {
         }
     }
 
+    /// Puts a new soldier in a dead one's place among them.
+    pub fn raise(&mut self, i: usize, at: Vec2, rules: &Rulebook) {
+        (self.at[i], self.health[i]) = (at, rules.soldiers[self.kind[i]].health);
+        (self.deed[i], self.pace[i], self.stuck[i]) = Default::default();
+        self.witnesses.edit()[i] = 0;
+        self.head_via(i, None);
+        self.go_for_hull(i, NOBODY);
+    }
+
     /// Sets where a soldier heads, leaving the column shared if that is no change.
     #[inline]
     pub fn head_via(&mut self, index: usize, via: Option<Vec2>) {

@@ -114,7 +114,8 @@ impl Drill<'_, '_> {
         } else if busy {
             return STILL;
         } else if let Some(robot) = hull {
-            (robot.at - at, robot.exposure_to(kind))
+            let (there, reach) = robot.exposure_to(kind, at);
+            (there - at, reach)
         } else if let Some(wall) = self.squad.wall.filter(|_| kind.missile.is_none()) {
             (wall.centre() - at, reach(kind, ratio(1, 2)))
         } else {

@@ -47,6 +47,10 @@ pub enum Task {
     Dock(SquadId),
     /// Set down the robots in its holds.
     Unload,
+    /// Pack up.
+    Pack,
+    /// Go to the plot with this north-west cell, and unfold.
+    Unfold(CellPos),
 }
 
 impl Task {
@@ -70,7 +74,9 @@ impl Task {
     /// The cell that it names.
     pub fn cell(self) -> Option<CellPos> {
         match self {
-            Self::Breach(cell) | Self::Mine(cell) | Self::Salvage(cell) => Some(cell),
+            Self::Breach(cell) | Self::Mine(cell) | Self::Salvage(cell) | Self::Unfold(cell) => {
+                Some(cell)
+            }
             _ => None,
         }
     }
@@ -198,6 +204,8 @@ impl World {
     pub(super) fn pursue(&mut self, index: u32, opponent: Option<u32>, field: Option<&Field>) {
         let squad = &self.squads[index as usize];
         let post = match squad.task {
+            Task::Pack | Task::Unfold(_) => return self.pursue_as_building(index),
+            _ if squad.plot().is_some() => return self.pursue_as_building(index),
             Task::Move(post) => return self.go_to(index, post),
             Task::Attack(id) => return self.attack(index, id, opponent),
             Task::Breach(cell) => return self.breach(index, cell),

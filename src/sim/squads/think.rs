@@ -57,6 +57,9 @@ impl World {
         let squad = &mut self.squads[index as usize];
         if squad.model.is_some() {
             self.look_about(index, field);
+            if self.squads[index as usize].building.is_some() {
+                self.note_landmark(index);
+            }
             self.keep_watch(index, field);
             self.pursue(index, None, Some(field));
             return self.pick_targets(index, field);
@@ -75,7 +78,8 @@ impl World {
     fn look_about(&mut self, index: u32, field: &Field) {
         let squad = &self.squads[index as usize];
         let everyone = self.sides.iter().fold(0, |teams, side| teams | 1 << side.team.0);
-        let (mut seen_by, mut alert) = (1 << squad.team.0, false);
+        let mut seen_by = if self.is_conspicuous(index) { everyone } else { 1 << squad.team.0 };
+        let mut alert = false;
         // In the thick of a battle the near look settles both questions.
         let own = squad.spot_radius();
         for reach in [ALERT + field.widest, field.keenest] {
@@ -121,7 +125,7 @@ impl World {
     }
 
     /// The indices of the enemy squads in sight that it could harm, with their centres within
-    /// `reach`, nearest first.
+    /// `reach`, nearest first. Buildings that cannot shoot back come last.
     pub(in crate::sim) fn enemies_near(&self, squad: &Squad, reach: Fx, field: &Field) -> Vec<u32> {
         self.enemies_round(squad, squad.spots(), reach, field)
     }
@@ -146,7 +150,7 @@ impl World {
                     && other.is_seen_by(squad.team)
                     && squad.can_harm(other)
                 {
-                    near.push(((at - place).norm(), index));
+                    near.push(((other.is_passive(), (at - place).norm()), index));
                     repeats |= other.is_scattered();
                 }
             });

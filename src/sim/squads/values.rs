@@ -77,9 +77,10 @@ struct Judge<'w> {
     weights: &'w Values,
 }
 
-/// A squad's strength in ordinary squads, up to a few.
+/// A squad's strength in ordinary squads, up to a few. A building with no gun has next to none.
 fn might(squad: &Squad) -> Fx {
-    (Fx::saturating_from_num(squad.strength) / ORDINARY).clamp(ratio(1, 100), fx(4))
+    (Fx::saturating_from_num(squad.strength * u32::from(!squad.is_passive())) / ORDINARY)
+        .clamp(ratio(1, 100), fx(4))
 }
 
 /// Whether a body of some radius at `at` stands in the way from one point to another.
@@ -127,6 +128,9 @@ impl World {
         let open = |foe: &&&Squad| own.has_way_to(foe, &self.map);
         if self.tick < own.thwarted_until && game.iter().any(open) {
             game.retain(open);
+        }
+        if game.iter().any(|foe| !foe.is_passive()) {
+            game.retain(|foe| !foe.is_passive());
         }
         let mut choices: Vec<Valued> = game.into_iter().map(|foe| judge.target(foe)).collect();
         if choices.is_empty() {

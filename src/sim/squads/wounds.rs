@@ -59,7 +59,9 @@ impl World {
             let squad = &mut self.squads[all.squad[victim] as usize];
             squad.take_alarm(at, now, field.events);
             told.extend(squad.crew.is_some().then_some((all.squad[victim], hit.energy)));
-            all.health[victim] = (all.health[victim] - hit.wound(kind, &rules.hits)).max(Fx::ZERO);
+            all.health[victim] = (all.health[victim]
+                - hit.wound(kind, &rules.hits).saturating_mul(squad.armour))
+            .max(Fx::ZERO);
             if all.health[victim] > Fx::ZERO {
                 continue;
             }

@@ -1,9 +1,11 @@
 //! What one seat knows of a world. Players, the computer and the window read nothing else.
 
+mod base;
 mod checks;
 mod programs;
 mod robots;
 
+pub use base::{BuildingView, Condition};
 pub use programs::ProgramView;
 pub use robots::RobotView;
 
@@ -210,8 +212,12 @@ impl<'w> View<'w> {
     pub fn notices(&self, event: &Event) -> bool {
         let own = |seat: Seat| self.seat.is_none_or(|own| own == seat);
         match *event {
-            Event::Began | Event::Ended => true,
-            Event::Refused { seat, .. } => own(seat),
+            Event::Began | Event::Ended | Event::Defeated(_) => true,
+            Event::Refused { seat, .. } | Event::PowerShort(seat) => own(seat),
+            Event::Unfolded(building)
+            | Event::ShutDown(building)
+            | Event::Finished { building, .. }
+            | Event::Stalled { building, .. } => own(building.seat),
             Event::Unreachable(squad) | Event::Arrived(squad) => own(squad.seat),
             Event::UnderAttack { squad, .. } | Event::PowerLost { squad, .. } => own(squad.seat),
             Event::Printed(of) | Event::Crashed(of) => own(of.squad.seat),
@@ -235,9 +241,10 @@ impl<'w> View<'w> {
     /// Where a move, or a placing, would put this seat's squads. Changes nothing.
     pub fn preview(&self, squads: &[SquadId], goal: Goal, queue: bool) -> Vec<Posting> {
         let world = self.world;
-        let Some(squads) = self.seat.and_then(|seat| world.addressed(seat, squads).ok()) else {
-            return Vec::new();
-        };
+        let mut squads =
+            self.seat.and_then(|seat| world.addressed(seat, squads).ok()).unwrap_or_default();
+        squads
+            .retain(|&index| world.squads[index as usize].heeds(super::Command::Move(goal), queue));
         let posts = squads.iter().zip(world.posts(&squads, goal, queue));
         let posting = |(&index, post): (&u32, Post)| {
             let squad = &world.squads[index as usize];
