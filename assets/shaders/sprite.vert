@@ -10,15 +10,16 @@ varying vec2 uv;
 varying vec4 colour;
 varying float lit;
 
-const float ACROSS = 20.0;
-const float LARGE = 320.0;
+const float ACROSS = 25.0;
+const float LARGE = 325.0;
+const float HUGE = 425.0;
 
 void main() {
     vec2 ahead = vec2(cos(place.z), sin(place.z)) * place.w;
     vec2 at = place.xy + shadow.xy + ahead * corner.x + vec2(-ahead.y, ahead.x) * corner.y * look.y;
     gl_Position = vec4(at * canvas - sign(canvas), 0.0, 1.0);
     float row = floor((look.x + 0.5) / ACROSS);
-    float span = 1.0 + step(LARGE - 0.5, look.x);
+    float span = 1.0 + step(LARGE - 0.5, look.x) + 2.0 * step(HUGE - 0.5, look.x);
     uv = (vec2(look.x - row * ACROSS, row) + (0.5 + corner * 0.97) * span) / ACROSS;
     float itself = step(shadow.z, 0.0);
     lit = itself * look.z;

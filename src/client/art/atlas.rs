@@ -1,7 +1,7 @@
 //! Every SVG file, and every pose of every soldier, rasterised into one square of pictures.
 
 use super::poses::{Pose, ROLES, role_name};
-use crate::rules::{Design, HullType, Role};
+use crate::rules::{Design, HullType, Purpose, Role};
 use egui::{Rect, Vec2, pos2};
 use include_dir::{Dir, File, include_dir};
 use rayon::prelude::*;
@@ -14,23 +14,30 @@ static SPRITES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/sprites");
 
 /// The files that have one picture each, by name, with their places. They follow the soldiers.
 static STILLS: LazyLock<HashMap<&str, (Picture, &File)>> = LazyLock::new(|| {
-    let files = |folders: &'static [&str]| {
-        folders.iter().filter_map(|folder| SPRITES.get_dir(folder)).flat_map(Dir::files)
+    let shelf = |first: usize, folders: &'static [&str]| {
+        let span = Picture(first as u16).span();
+        let rows = (first - first % ACROSS..).step_by(span * ACROSS);
+        let places = rows.flat_map(move |row| (row..=row + ACROSS - span).step_by(span));
+        let files = folders.iter().filter_map(|name| SPRITES.get_dir(name)).flat_map(Dir::files);
+        places.skip(first % ACROSS).zip(files)
     };
-    let small = (POSED..).zip(files(&["effects", "icons", "parts", "scenery"]));
-    let large = (LARGE..).step_by(2).filter(|place| (place / ACROSS).is_multiple_of(2));
     let entry = |(place, file): (usize, &'static File)| {
         Some((file.path().file_stem()?.to_str()?, (Picture(place as u16), file)))
     };
-    small.chain(large.zip(files(&["hulls"]))).filter_map(entry).collect()
+    shelf(POSED, &["effects", "emblems", "icons", "parts", "scenery"])
+        .chain(shelf(LARGE, &["fittings", "hulls"]))
+        .chain(shelf(HUGE, &["buildings"]))
+        .filter_map(entry)
+        .collect()
 });
 
-/// Places along a side of the atlas; sprite.vert has this number and the next.
-const ACROSS: usize = 20;
-/// From this place on a picture takes two places each way, for what is drawn large.
-const LARGE: usize = 16 * ACROSS;
+/// Places along a side of the atlas; sprite.vert has this number and the next two.
+const ACROSS: usize = 25;
+/// From these places on a picture takes two places each way, and then four.
+const LARGE: usize = 13 * ACROSS;
+const HUGE: usize = 17 * ACROSS;
 /// Pixels along a side of a place.
-const SIDE: usize = 192;
+const SIDE: usize = 160;
 /// Pixels along a side of the atlas.
 pub const ATLAS_SIDE: usize = ACROSS * SIDE;
 
@@ -74,6 +81,16 @@ impl Picture {
         }
     }
 
+    /// The roofs of a building, without its foundation or its moving parts.
+    pub fn building(purpose: Purpose) -> Self {
+        Self::named(building_names(purpose)[0])
+    }
+
+    /// The emblem of a building.
+    pub fn building_emblem(purpose: Purpose) -> Self {
+        Self::named(building_names(purpose)[1])
+    }
+
     /// A soldier in a pose.
     pub fn soldier(role: Role, pose: Pose) -> Self {
         Self((role as usize * Pose::COUNT + pose.frame()) as u16)
@@ -81,7 +98,11 @@ impl Picture {
 
     /// The places that it takes each way.
     fn span(self) -> usize {
-        1 + usize::from(usize::from(self.0) >= LARGE)
+        match usize::from(self.0) {
+            ..LARGE => 1,
+            LARGE..HUGE => 2,
+            _ => 4,
+        }
     }
 
     /// Its part of the atlas, from 0 to 1.
@@ -115,6 +136,19 @@ impl Picture {
         let scale = side as f32 / drawing.size().width();
         resvg::render(&drawing, Transform::from_scale(scale, scale), &mut pixels.as_mut());
         pixels
+    }
+}
+
+/// The names of a building's picture and of its emblem.
+fn building_names(purpose: Purpose) -> [&'static str; 2] {
+    match purpose {
+        Purpose::Command => ["command", "command-emblem"],
+        Purpose::Factory => ["factory", "factory-emblem"],
+        Purpose::Power => ["power", "power-emblem"],
+        Purpose::Refinery => ["refinery", "refinery-emblem"],
+        Purpose::Research => ["research", "research-emblem"],
+        Purpose::Muster => ["muster", "muster-emblem"],
+        Purpose::Tower => ["tower", "tower-emblem"],
     }
 }
 

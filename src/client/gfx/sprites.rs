@@ -55,6 +55,11 @@ impl Sprite {
         Self { light, ..self }
     }
 
+    /// The same, wholly in shades of its colour.
+    pub fn traced(self) -> Self {
+        self.lit(-1.0)
+    }
+
     /// Adds it, in plain light, to a mesh of the interface whose texture is [`DYED`](super::DYED).
     pub fn add_to(self, mesh: &mut Mesh) {
         let [red, green, blue, opacity] = self.tint;
@@ -72,6 +77,11 @@ impl Sprite {
     #[inline]
     pub fn turned(self, angle: f32) -> Self {
         Self { angle, ..self }
+    }
+
+    /// From 0 to 1.
+    pub fn opacity(self) -> f32 {
+        f32::from(self.tint[3]) / 255.0
     }
 
     /// The same, with an opacity from 0 to 1.

@@ -6,7 +6,7 @@
 use super::{Motion, Piece, Rig};
 use crate::client::art::Picture;
 use crate::math::Fine;
-use crate::rules::{Design, HullType};
+use crate::rules::{Design, HullType, Purpose};
 use egui::{Vec2, vec2};
 use std::f32::consts::PI;
 
@@ -114,6 +114,22 @@ impl Rig {
         rig.fit("bulb", roof.0, roof.1, 0.25).shape(roof.2, 1.0);
         if kind.flies() {
             rig.fit("rotor", Motion::Spin(0.83), vec2(-0.08, 0.0), 2.9);
+        }
+        rig
+    }
+
+    /// The crawler that a building travels on: `packed` up on its bed, or else as an embryo.
+    pub fn crawler(purpose: Purpose, packed: bool) -> Self {
+        let mut rig = Self { pieces: Vec::new(), hull: 1, lamp: usize::MAX, reach: 1.15 };
+        let (side, bed) = (Deck::of(HullType::Tracked).side, vec2(-0.16, 0.0));
+        rig.fit("treads", Motion::Tread, Vec2::ZERO, side);
+        rig.fit("crawler", Motion::Fixed, Vec2::ZERO, side);
+        if packed {
+            rig.fit("foundation", Motion::Fixed, bed, 1.6);
+            rig.fit("foundation", Motion::Fixed, bed, 1.6).picture = Picture::building(purpose);
+        } else {
+            rig.fit("pod", Motion::Fixed, bed, 1.75);
+            rig.fit("pod", Motion::Upright, bed, 0.8).picture = Picture::building_emblem(purpose);
         }
         rig
     }

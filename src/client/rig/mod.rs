@@ -1,7 +1,15 @@
 //! A robot's picture, put together from its design, so that what it carries can be read off it.
-//! Lengths are in radii of the hull, with x ahead and y to the right.
+//! Lengths are in radii of the hull, with x ahead and y to the right. Buildings have their
+//! own [`Premises`].
 
+mod fittings;
 mod layout;
+mod premises;
+mod worm;
+
+pub use fittings::Bustle;
+pub use premises::Premises;
+pub use worm::worm;
 
 use super::art::Picture;
 use super::gfx::Sprite;
@@ -20,6 +28,8 @@ const COARSE: f32 = 9.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Motion {
     Fixed,
+    /// Stays the right way up on the screen.
+    Upright,
     /// Slides back as the robot goes forward.
     Tread,
     /// Swings about its hip: from this angle, and this far out of step.
@@ -144,6 +154,7 @@ impl Rig {
             let mut angle = heading;
             match piece.motion {
                 Motion::Fixed => {}
+                Motion::Upright => angle = 0.0,
                 Motion::Tread => {
                     offset.x = (0.5 - (stance.travelled / CLEAT).rem_euclid(1.0)) * CLEAT
                 }

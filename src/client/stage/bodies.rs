@@ -2,10 +2,11 @@
 
 use super::Moment;
 use super::robots::{Brush, share};
+use super::structure::{GIRTH, soundness};
 use super::troops::quirk;
 use crate::client::art::Picture;
 use crate::client::gfx::{Scene, Sprite};
-use crate::client::rig::{Rig, Stance, light};
+use crate::client::rig::{Rig, Stance, light, worm};
 use crate::client::theme::{ALARM, GOLD, GREEN, INK, SHIELD};
 use crate::rules::{HullType, Model, TICKS_PER_SECOND};
 use crate::sim::{RobotView, Status};
@@ -18,9 +19,11 @@ const DOTS: f32 = 3.5;
 /// Ticks that a shield shines, and that a wreck smokes.
 const FLASH: f32 = 9.0;
 const SMOULDER: f32 = 420.0;
+/// From this radius in metres a wreck is drawn as that of a building.
+const RUIN: f32 = 4.0;
 const DUST: Color32 = Color32::from_rgb(216, 200, 164);
-const SMOKE: Color32 = Color32::from_rgb(52, 48, 46);
-const EMBER: Color32 = Color32::from_rgb(255, 130, 30);
+pub(super) const SMOKE: Color32 = Color32::from_rgb(52, 48, 46);
+pub(super) const EMBER: Color32 = Color32::from_rgb(255, 130, 30);
 const TRACTOR: Color32 = Color32::from_rgb(156, 245, 200);
 
 /// One robot in one frame.
@@ -35,6 +38,8 @@ pub(super) struct Body<'a> {
     pub(super) stance: Stance,
     /// Whether it is selected.
     pub(super) ringed: bool,
+    /// For a crawler, which has no shield: the share of its mass that is left.
+    pub(super) sound: Option<f32>,
 }
 
 fn sprite(name: &str, at: Pos2, side: f32, colour: Color32) -> Sprite {
@@ -72,7 +77,7 @@ impl Body<'_> {
 
         let layer = if aloft { &mut scene.aloft } else { &mut scene.driving };
         layer.extend(carried.then(|| sprite("puff", at, radius * 3.6, TRACTOR).faded(0.6)));
-        self.tow(scale, layer);
+        self.tow(brush, layer);
         rig.dress(at, if carried { radius * 0.85 } else { radius }, colour, stance, layer);
         self.report(brush.moment, if aloft { &mut scene.aloft } else { &mut scene.flying });
     }
@@ -107,9 +112,9 @@ impl Body<'_> {
         }
     }
 
-    /// Its ore and scrap, which float behind it on a beam.
-    fn tow(&self, scale: f32, layer: &mut Vec<Sprite>) {
-        let (cargo, mut behind) = (self.robot.cargo, 1.0);
+    /// Its ore, scrap and worms, which float behind it on a beam.
+    fn tow(&self, brush: &Brush, layer: &mut Vec<Sprite>) {
+        let (cargo, scale, mut behind) = (self.robot.cargo, brush.camera.scale(), 1.0);
         if cargo.mass() > 0 {
             let ends = [self.place(-0.4, 0.0), self.place(-1.9, 0.0)];
             layer.push(
@@ -127,6 +132,14 @@ impl Body<'_> {
             layer.push(sprite("puff", at, side * 1.6, TRACTOR).faded(0.55));
             layer.push(sprite(picture, at, side, SMOKE).turned(self.stance.beat * 0.01));
         }
+        let worms = share(cargo.worms, brush.moment.view.rules().economy.worms.mass.into());
+        for n in (0..worms.round().min(4.0) as u8).map(f32::from) {
+            let (girth, beat) = (GIRTH * scale, self.stance.beat);
+            let at = self.place(-behind - (n + 0.6) * girth * 2.6 / self.radius, 0.0);
+            let coil = |back: f32| at + Vec2::angled(beat * 0.04 + n - back * 1.2) * girth * 0.8;
+            layer.push(sprite("puff", at, girth * 5.0, TRACTOR).faded(0.55));
+            worm(coil, girth, beat, self.colour, layer);
+        }
     }
 
     /// Its shield while that takes a hit, and bars for what is not full.
@@ -137,19 +150,32 @@ impl Body<'_> {
         if let Some(age) =
             robot.hit.map(|hit| moment.age(hit).max(0.0) / FLASH).filter(|&age| age < 1.0)
         {
-            let bubble = sprite("bubble", self.at, self.radius * (2.9 + age * 0.2), tone);
+            let (name, tone) =
+                if self.sound.is_some() { ("puff", EMBER) } else { ("bubble", tone) };
+            let bubble = sprite(name, self.at, self.radius * (2.9 + age * 0.2), tone);
             layer.push(bubble.faded((1.0 - age) * 0.85));
         }
         let battery = (figures.battery_capacity > 0).then_some((self.stance.battery, GREEN));
-        let bars = [(shield, tone)].into_iter().chain(battery);
-        let bars = bars.filter(|&(share, _)| self.ringed || share < 0.97);
-        let (width, bar) = ((self.radius * 1.5).clamp(14.0, 60.0), Picture::named("bar"));
-        for ((share, colour), row) in bars.zip([0.0, 5.0]) {
-            let left = self.at + vec2(-width / 2.0, self.radius * 1.2 + 4.0 + row);
-            let span = |from: f32, to: f32| [left + vec2(from, 0.0), left + vec2(to, 0.0)];
-            layer.push(Sprite::between(bar, span(-1.0, width + 1.0), 5.0, INK));
-            layer.push(Sprite::between(bar, span(0.0, width * share.min(1.0)), 3.0, colour));
-        }
+        let first = self.sound.map_or((shield, tone), |left| (left, soundness(left)));
+        let shown = [first].into_iter().chain(battery);
+        let shown = shown.filter(|&(share, _)| self.ringed || share < 0.97);
+        let top = self.at + vec2(0.0, self.radius * 1.2 + 4.0);
+        bars(top, (self.radius * 1.5).clamp(14.0, 60.0), shown, layer);
+    }
+}
+
+/// Adds bars of a width in points, each filled to a share with a colour, from a point downwards.
+pub(super) fn bars(
+    top: Pos2,
+    width: f32,
+    shares: impl Iterator<Item = (f32, Color32)>,
+    layer: &mut Vec<Sprite>,
+) {
+    for ((share, colour), row) in shares.zip([0.0, 5.0]) {
+        let (left, bar) = (top + vec2(-width / 2.0, row), Picture::named("bar"));
+        let span = |from: f32, to: f32| [left + vec2(from, 0.0), left + vec2(to, 0.0)];
+        layer.push(Sprite::between(bar, span(-1.0, width + 1.0), 5.0, INK));
+        layer.push(Sprite::between(bar, span(0.0, width * share.min(1.0)), 3.0, colour));
     }
 }
 
@@ -170,7 +196,9 @@ pub(super) fn draw_wrecks(brush: &Brush, scene: &mut Scene) {
             INK.lerp_to_gamma(EMBER, heat * (0.8 + 0.2 * (brush.beat * 0.5 + luck * 9.0).sin()));
         let left = if burns > 0.0 { ((burns - age) / 60.0).clamp(0.3, 1.0) } else { 1.0 };
         // That of a siege engine holds one cell, and is drawn with the ground.
-        if metres >= 1.0 {
+        if metres >= RUIN {
+            scene.lying.push(sprite("ruin", at, radius * 2.6, glow).faded(left));
+        } else if metres >= 1.0 {
             scene.lying.push(sprite("hulk", at, radius * 2.6, glow).turned(luck * TAU).faded(left));
         }
         for n in (0..5u8).filter(|_| heat > 0.0 && radius > HULLS).map(f32::from) {

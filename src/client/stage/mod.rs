@@ -1,9 +1,12 @@
 //! A running match as a camera sees it. Knows nothing of the player's controls.
 
 mod bodies;
+mod buildings;
 mod effects;
 mod gunfire;
+mod plans;
 mod robots;
+mod structure;
 mod troops;
 
 pub use robots::share;

@@ -8,7 +8,7 @@ use crate::client::camera::Camera;
 use crate::client::gfx::Scene;
 use crate::client::rig::{Rig, Stance};
 use crate::math::{Angle, Fine, SLIVER, UNIT};
-use crate::rules::{Figures, Model};
+use crate::rules::{Figures, Form, Model, Purpose};
 use crate::sim::{Event, RobotView, SquadId, SquadView, Status, View, Weapon};
 use egui::{Color32, Pos2, Vec2, vec2};
 use std::collections::{BTreeMap, HashMap};
@@ -16,6 +16,9 @@ use std::f32::consts::TAU;
 
 /// Ticks that a barrel takes to run out again.
 pub(super) const KICK: f32 = 9.0;
+
+/// Frames for which the look of a squad that is off the screen is kept.
+const KEPT: u16 = 600;
 
 /// A robot as it was last drawn.
 #[derive(Clone, Copy, Default)]
@@ -25,7 +28,7 @@ struct Drawn {
     travelled: f32,
     /// The tick at which each barrel last fired.
     shots: [Option<u32>; 3],
-    /// That of its seat, once it has been seen to fire.
+    /// That of its seat, once it has been drawn or seen to fire.
     colour: Option<Color32>,
 }
 
@@ -33,9 +36,13 @@ struct Drawn {
 struct Look {
     /// What the rig was made for. A rollback can give a squad's id to another.
     figures: Figures,
+    /// For a crawler: what it carries, and whether that is packed or an embryo.
+    cargo: Option<(Purpose, bool)>,
     rig: Rig,
     /// The robot that the banner hangs over: about the topmost, so that it hides none.
     bearer: u32,
+    /// The frame in which it was last needed.
+    frame: u16,
 }
 
 /// What is remembered between frames.
@@ -68,11 +75,17 @@ pub fn share(amount: Fine, whole: Fine) -> f32 {
 }
 
 /// An angle between two ticks, in radians.
-fn swung(from: Angle, to: Angle, blend: f32) -> f32 {
+pub(super) fn swung(from: Angle, to: Angle, blend: f32) -> f32 {
     radians(from) + from.turn_to(to) as f32 * (TAU / 65536.0) * blend
 }
 
 impl Drawn {
+    /// How far each barrel has kicked back, from 0 to 1.
+    fn kicks(&self, moment: &Moment) -> [f32; 3] {
+        let kick = |tick: u32| (1.0 - moment.age(tick).abs() / KICK).max(0.0);
+        self.shots.map(|shot| shot.map_or(0.0, kick))
+    }
+
     /// Moves on to this frame, and gives the place to draw at.
     fn follow(&mut self, brush: &Brush, [was, robot]: [&RobotView; 2], figures: &Figures) -> Pos2 {
         // Cargo swings wide as its carrier turns.
@@ -102,7 +115,6 @@ impl Drawn {
             let turned = (swung(was.heading, robot.heading, 1.0) - radians(was.heading)).abs();
             self.travelled += (gone / figures.radius.to_num::<f32>() + turned * 0.5) * brush.ticks;
         }
-        let kick = |tick: u32| (1.0 - moment.age(tick).abs() / KICK).max(0.0);
         let half_loaded =
             |n| robot.charges[Weapon::Rail(n).index()] * 2 + SLIVER >= figures.missiles.shot;
         Stance {
@@ -111,7 +123,7 @@ impl Drawn {
             launcher: swung(was.launcher, robot.launcher, moment.blend),
             travelled: self.travelled,
             beat: brush.beat + quirk(robot.index) * 90.0,
-            kicks: self.shots.map(|shot| shot.map_or(0.0, kick)),
+            kicks: self.kicks(moment),
             loaded: [0, 1, 2].map(half_loaded),
             battery: share(robot.battery, figures.battery_capacity),
             dark: robot.status == Status::Dark,
@@ -151,10 +163,25 @@ impl Robots {
         self.drawn.get(robot as usize)?.colour
     }
 
+    /// How far each of a robot's barrels has kicked back, from 0 to 1.
+    pub(super) fn kicks(&self, robot: u32, moment: &Moment) -> [f32; 3] {
+        self.drawn.get(robot as usize).map_or([0.0; 3], |drawn| drawn.kicks(moment))
+    }
+
+    /// The crawler that a building is unfolding from, if that was seen, and the way it faced.
+    pub(super) fn crawler(&mut self, squad: SquadView, frame: u16) -> Option<(&Rig, f32)> {
+        let drawn = self.drawn.get(squad.robots().next()?.index as usize)?;
+        let look = self.looks.get_mut(&squad.id())?;
+        look.frame = frame;
+        Some((&look.rig, radians(drawn.shown.facing)))
+    }
+
     /// Starts a frame, by drawing the wrecks.
     pub(super) fn begin(&mut self, brush: &Brush, scene: &mut Scene) {
         self.muzzles.clear();
         self.count = 0;
+        // In a conquest each robot is a squad, and there is no end to them.
+        self.looks.retain(|_, look| brush.frame.wrapping_sub(look.frame) < KEPT);
         draw_wrecks(brush, scene);
     }
 
@@ -168,11 +195,20 @@ impl Robots {
         scene: &mut Scene,
     ) -> [[f64; 2]; 2] {
         let (camera, moment, figures) = (brush.camera, brush.moment, &model.figures);
-        let lay_out = || Look { figures: *figures, rig: Rig::of(&model.design), bearer: u32::MAX };
+        let (building, frame) = (squad.building(), brush.frame);
+        let cargo =
+            building.map(|building| (building.kind().purpose, building.form() == Form::Packed));
+        let lay_out = || {
+            let rig = cargo.map(|(purpose, packed)| Rig::crawler(purpose, packed));
+            let rig = rig.unwrap_or_else(|| Rig::of(&model.design));
+            Look { figures: *figures, cargo, rig, bearer: u32::MAX, frame }
+        };
+        let sound = building.map(|building| share(building.mass(), building.full_mass()));
         let look = self.looks.entry(squad.id()).or_insert_with(lay_out);
-        if look.figures != *figures {
+        if look.figures != *figures || look.cargo != cargo {
             *look = lay_out();
         }
+        look.frame = frame;
         let (rig, colour) = (&look.rig, seat_colour(squad.id().seat));
         let radius = figures.radius.to_num::<f32>() * camera.scale();
         let (origin, screen) =
@@ -184,6 +220,7 @@ impl Robots {
 
         for (robot, was) in pairs.filter(|(robot, _)| robot.status != Status::Lost) {
             let drawn = Self::drawn(&mut self.drawn, robot.index);
+            drawn.colour = Some(colour);
             let at = drawn.follow(brush, [&was, &robot], figures);
             sum += at - origin;
             let favour = radius * f32::from(robot.index == look.bearer);
@@ -199,7 +236,7 @@ impl Robots {
                 let muzzle = |n| at + rig.muzzle(n, stance.heading, stance.cannon) * radius;
                 self.muzzles.insert(robot.index, [0, 1, 2].map(muzzle));
             }
-            Body { robot: &robot, model, rig, at, radius, colour, stance, ringed }
+            Body { robot: &robot, model, rig, at, radius, colour, stance, ringed, sound }
                 .draw(brush, scene);
             self.count += 1;
         }

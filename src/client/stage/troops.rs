@@ -3,8 +3,9 @@
 //! A soldier is drawn where it is between two ticks, less a gap that closes over a few frames.
 //! The gap opens only when it jumps, as after a rollback, so corrections are eased in.
 
+use super::buildings::Buildings;
 use super::robots::{self, Robots};
-use super::{Moment, radians};
+use super::{Moment, plans, radians};
 use crate::client::art::{Figure, Picture, Pose, seat_colour};
 use crate::client::camera::{Camera, metres};
 use crate::client::gfx::{Scene, Sprite};
@@ -20,6 +21,8 @@ const DOTS: f32 = 3.0;
 const BANNERS_ONLY: f32 = 0.9;
 /// The share of a gap that is left after a second is e to the minus this.
 const EASING: f32 = 14.0;
+/// A jump of this many metres is not eased: a rollback has given the index to another.
+const STRANGER: f32 = 24.0;
 /// Banners are kept this many of their widths apart, unless there are more than so many on the screen.
 const ELBOW_ROOM: (f32, usize) = (1.05, 120);
 /// Ticks that a fall takes, and that drawing a bow does.
@@ -38,6 +41,8 @@ pub struct Banner {
     pub middle: [f64; 2],
     /// What it hangs over, in metres: that middle, or one of the robots, which may be far apart.
     pub foot: [f64; 2],
+    /// Whether it is drawn. A building on its plot needs none.
+    pub hung: bool,
     /// The middle that the simulation gives.
     pub(super) centre: Vec2,
 }
@@ -77,6 +82,7 @@ pub(super) struct Troops {
     drawn: (u32, f32),
     pub(super) banners: Vec<Banner>,
     pub(super) robots: Robots,
+    buildings: Buildings,
 }
 
 /// What stays the same for every soldier in a frame.
@@ -118,8 +124,10 @@ impl Shown {
         reach: f32,
         left: f32,
     ) -> [f64; 2] {
-        if self.frame == frame.wrapping_sub(1) {
-            let back = vec2((self.at[0] - at[0]) as f32, (self.at[1] - at[1]) as f32);
+        let back = vec2((self.at[0] - at[0]) as f32, (self.at[1] - at[1]) as f32);
+        if self.frame == frame.wrapping_sub(1)
+            && back.length_sq() < (STRANGER * UNIT as f32).powi(2)
+        {
             let jumped = back.length_sq() > reach * reach;
             self.gap = (self.gap + if jumped { back } else { egui::Vec2::ZERO }) * left;
             if self.gap.length_sq() < 1.0 {
@@ -271,6 +279,9 @@ impl Troops {
         let (frame, left, beat) = (self.frame, brush.left, brush.beat);
         let machines = robots::Brush { moment, camera, frame, ticks, left, beat };
         self.robots.begin(&machines, scene);
+        plans::draw_plans(view, camera, scene);
+        plans::draw_landmarks(view, camera, scene);
+        self.buildings.draw(&machines, selected, &mut self.robots, scene);
 
         self.banners.clear();
         let before = std::mem::take(&mut self.middles);
@@ -280,7 +291,8 @@ impl Troops {
                 continue;
             }
             let ringed = selected.contains(&squad.id());
-            let drawn = (scale > BANNERS_ONLY).then(|| match squad.model() {
+            let hung = squad.building().is_none_or(|building| building.plot().is_none());
+            let drawn = (hung && scale > BANNERS_ONLY).then(|| match squad.model() {
                 Some(model) => self.robots.draw_squad(&machines, (squad, model), ringed, scene),
                 None => [self.draw_squad(&brush, squad, ringed, scene); 2],
             });
@@ -299,7 +311,9 @@ impl Troops {
                 vec2(24.0, 29.0)
                     * if hull > 0.0 { 0.85 } else { (0.9 + scale / 60.0).clamp(1.0, 1.5) },
             );
+            let rect = if hung { rect } else { Rect::from_pos(camera.project(middle)) };
             self.banners.push(Banner {
+                hung,
                 squad: squad.id(),
                 rect,
                 middle,
@@ -307,7 +321,9 @@ impl Troops {
                 centre: squad.centre(),
             });
         }
-        part(&mut self.banners);
+        self.banners.sort_by_key(|banner| banner.hung);
+        let rooted = self.banners.partition_point(|banner| !banner.hung);
+        part(&mut self.banners[rooted..]);
     }
 
     /// Draws a squad's living soldiers. Gives their middle, in metres.
@@ -332,6 +348,8 @@ impl Troops {
                 self.shown.resize(index + 1, Shown::default());
             }
             let shown = &mut self.shown[index];
+            // A recruit who fills a gap in the ranks does not come from where his forerunner fell.
+            let was = if was.action == Action::Dead { soldier } else { was };
             let at: Pos2 = camera.project(shown.follow(
                 between(was.at, soldier.at, moment.blend),
                 soldier.facing,
@@ -374,5 +392,6 @@ mod tests {
         let eased: Vec<f64> = (5..45).map(|frame| draw(frame, 14 * metre + metre / 4)).collect();
         assert!(eased.is_sorted() && eased[0] == 12.0 && eased[39] == 14.25);
         assert_eq!(draw(90, 50 * metre), 50.0, "one who comes out of the fog does not slide");
+        assert_eq!(draw(91, 120 * metre), 120.0, "nor does one who is given his index");
     }
 }
