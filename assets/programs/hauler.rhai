@@ -9,12 +9,13 @@ fn main() {
     this.home = position();
     loop {
         try {
-            if this.resting == true || has_orders() || !(salvage_one() || deliver() || ferry()) {
+            if this.resting == true || has_orders() || !(this.salvage_one() || deliver() || ferry()) {
                 // With nothing to do it keeps out of the way.
                 if this.resting != true && distance(this.home) > 20 { head_for(this.home); }
                 wait(40);
             }
-        } catch {
+        } catch (fault) {
+            if fault.error != "ErrorNoRoute" && fault.error != "ErrorRefused" { throw fault; }
             // There is no way to that wreck, so it leaves it.
             this.shunned = this.wreck;
             wait(40);
@@ -72,7 +73,7 @@ fn plenty(building) {
 fn on_order(order) {
     this.resting = order.kind == "stop" || order.kind == "hold";
     if order.kind == "move" { this.home = place(order.x, order.y); }
-    // That would never end, so it does it its own way.
+    // This order would never end, so it carries it out in its own way.
     if order.kind == "dock" && order.unit?.kind == "building" {
         take_command();
         try { dock(order.unit); } catch {}

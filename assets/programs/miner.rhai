@@ -15,10 +15,11 @@ fn main() {
             } else if cargo().room < 1 {
                 haul();
             } else {
-                dig();
+                this.dig();
             }
-        } catch {
-            // It found no way there. It gets clear of the spot, and tries afresh.
+        } catch (fault) {
+            if fault.error != "ErrorNoRoute" && fault.error != "ErrorRefused" { throw fault; }
+            // It found no way there, or no ore. It gets clear of the spot, and tries afresh.
             this.site = ();
             try { move_to(offset(position(), random(360), 15)); } catch { wait(50); }
         }
@@ -50,7 +51,7 @@ fn on_order(order) {
     this.resting = order.kind == "stop" || order.kind == "hold";
     this.moved = order.kind == "move";
     if order.kind == "mine" { this.site = place(order.x, order.y); }
-    // These two would never end, so it does them its own way.
+    // These two orders would never end, so it carries them out in its own way.
     if order.kind == "mine" { take_command(); }
     if order.kind == "dock" && order.unit?.kind == "building" {
         take_command();

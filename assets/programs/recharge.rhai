@@ -8,7 +8,7 @@ fn main() {
         if this.overruled == true && has_orders() { continue; }
         this.overruled = false;
         let charger = buildings().find(|building| building.working);
-        if charger == () || !is_low(charger) { continue; }
+        if charger == () || !this.is_low(charger) { continue; }
         let post = position();
         this.leaving = true;
         try {
@@ -24,7 +24,7 @@ fn main() {
 
 // Whether it has only enough to get there, with half as much again and a little to spare.
 fn is_low(charger) {
-    this.drain ??= figures().full_draw - figures().reactor_output;
+    if this.drain == () { this.drain = figures().full_draw - figures().reactor_output; }
     let needed = 1.5 * this.drain * charger.distance / speed() + 0.1 * battery_capacity();
     battery() < min(needed, 0.6 * battery_capacity())
 }

@@ -1,6 +1,11 @@
 //! Conquest: bases, their economy and their chores.
 
+mod chores;
+mod conservation;
 mod figures;
+mod queues;
+mod sites;
+mod war;
 
 use redlamp::codec::Shared;
 use redlamp::driver::SyncTest;

@@ -1,9 +1,9 @@
 //! Soldiers suffer the hits that were dealt to them, and die.
 
 use super::soldiers::Deed;
-use super::{Action, Field, NOBODY, Squad};
+use super::{Action, Field, NOBODY, Squad, Task};
 use crate::map::CellPos;
-use crate::math::{Fx, Vec2};
+use crate::math::{Fx, Vec2, fx};
 use crate::sim::programs::{Happening, Who};
 use crate::sim::{Event, Hit, Outline, World};
 
@@ -12,6 +12,9 @@ const CALM: u32 = 300;
 
 /// Ticks for which a squad goes after whoever shot at it.
 const RANKLES: u32 = 120;
+
+/// How far a call for aid is heard, in metres.
+const AID: Fx = fx(70);
 
 /// A hit on a soldier.
 pub struct Wound {
@@ -41,8 +44,26 @@ impl Squad {
 impl World {
     /// Makes a squad go after an enemy that has struck it from afar.
     pub(in crate::sim) fn provoke(&mut self, squad: u32, by: u32) {
-        if self.squads[squad as usize].team != self.squads[by as usize].team {
-            self.squads[squad as usize].shot_by = Some((by, self.tick + RANKLES));
+        let (victim, grudge) = (&self.squads[squad as usize], Some((by, self.tick + RANKLES)));
+        let (team, at) = (victim.team, victim.centre);
+        if team == self.squads[by as usize].team {
+            return;
+        }
+        // In conquest, what cannot fight back calls idle friends to its aid, now and then.
+        let helpless = self.bases.terms.is_some()
+            && victim.model.as_ref().is_some_and(|model| !model.figures.is_armed());
+        if helpless && victim.shot_by.is_some_and(|shot| self.tick + RANKLES / 2 < shot.1) {
+            return;
+        }
+        self.squads[squad as usize].shot_by = grudge;
+        for friend in self.squads.iter_mut().take_while(|_| helpless) {
+            if friend.team == team
+                && friend.task == Task::Idle
+                && friend.foe.is_none()
+                && friend.centre.within(at, AID)
+            {
+                friend.shot_by = grudge;
+            }
         }
     }
 
