@@ -121,11 +121,7 @@ impl Map {
         let count = |place: ChunkPos, chunk: &Chunk| {
             place.cells().filter(|&at| self.contains(at) && open(chunk.kind(at))).count() as u64
         };
-        let counts = self.places().map(|place| match self.land() {
-            // Made and thrown away, so that counting does not fill the cache.
-            Some(land) if !self.changed().contains_key(&place) => count(place, &land.chunk(place)),
-            _ => count(place, self.chunk(place)),
-        });
+        let counts = self.places().map(|place| count(place, &self.glance(place)));
         Passable::Counted(counts.sum())
     }
 }

@@ -131,6 +131,14 @@ impl Map {
         self.changed.get(&at).unwrap_or_else(|| self.base_chunk(at))
     }
 
+    /// The same for whoever only looks, and may wander far: it adds nothing to the cache.
+    pub fn glance(&self, at: ChunkPos) -> Shared<Chunk> {
+        match self.generator() {
+            Some(generated) if !self.changed.contains_key(&at) => generated.glance(at),
+            _ => self.chunk(at).clone(),
+        }
+    }
+
     /// A chunk that is on the map, as it was before play.
     pub fn base_chunk(&self, at: ChunkPos) -> &Shared<Chunk> {
         match &*self.base {
@@ -161,6 +169,14 @@ impl Map {
             _ => self.cell(at)?,
         };
         Some((cell.kind, cell.ore))
+    }
+
+    /// Where play is likely to begin: the generator's starts, or else the middle.
+    pub fn homes(&self) -> Vec<CellPos> {
+        match self.land() {
+            Some(land) => land.starts().iter().map(|start| start.at).collect(),
+            None => vec![CellPos::new(self.width() / 2, self.height() / 2)],
+        }
     }
 
     /// Where to head first on a long journey: a junction of the generator's route graph, a few
@@ -195,8 +211,8 @@ impl Map {
         }
     }
 
-    /// Every chunk's place, row by row.
-    pub(super) fn places(&self) -> impl ExactSizeIterator<Item = ChunkPos> + use<> {
+    /// Every chunk's place, row by row. A generated sector may have millions.
+    pub fn places(&self) -> impl ExactSizeIterator<Item = ChunkPos> + use<> {
         places(self.width, self.height)
     }
 

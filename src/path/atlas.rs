@@ -6,14 +6,13 @@ use super::survey::{Front, survey};
 use super::tile::{Links, Tile};
 use crate::map::{CHUNK, CellPos, Chunk, ChunkPos, Map};
 use crate::rules::{SEAT_LIMIT, Team};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 /// The most chunks of a map that is worked out ahead of time as a whole: 1,280 m square.
-const PREPARED_CHUNKS: i32 = 1600;
+const PREPARED_CHUNKS: usize = 1600;
 
-/// Chunks along the side of the square that is prepared in the middle of a larger map, which is
-/// where a generated sector has its starts.
-const PREPARED_MIDDLE: i32 = 22;
+/// The chunks that are prepared on a larger map: as many as a sector of 512 m has.
+const PREPARED_NEAR_HOMES: usize = 256;
 
 /// Chunks along the side of a page of the index.
 const PAGE: usize = 16;
@@ -41,16 +40,22 @@ struct Limits {
     floods: usize,
 }
 
-impl Default for Limits {
-    fn default() -> Self {
-        Self { tiles: 40 << 20, floods: 48 << 20 }
+impl Limits {
+    /// A map that is prepared whole is searched again and again, so it is worth keeping. On a wider
+    /// one most tiles are crossed once and left behind.
+    fn of(map: &Map) -> Self {
+        match is_prepared_whole(map) || !map.is_generated() {
+            true => Self { tiles: 40 << 20, floods: 48 << 20 },
+            false => Self { tiles: 16 << 20, floods: 8 << 20 },
+        }
     }
 }
 
 /// See the module.
 #[derive(Default)]
 pub struct Atlas {
-    limits: Limits,
+    /// Those of the first map that it was shown.
+    limits: Option<Limits>,
     /// The version that the index describes. Holding it keeps its chunks from being edited in
     /// place, so comparing addresses is sound.
     map: Option<Map>,
@@ -70,6 +75,24 @@ pub struct Atlas {
 /// Chunks from west to east and from north to south.
 pub fn extent(map: &Map) -> (i32, i32) {
     ((map.width() + CHUNK - 1) / CHUNK, (map.height() + CHUNK - 1) / CHUNK)
+}
+
+fn is_prepared_whole(map: &Map) -> bool {
+    map.places().len() <= PREPARED_CHUNKS
+}
+
+/// The chunks that are nearest to where play begins.
+fn near_homes(map: &Map) -> Vec<ChunkPos> {
+    let (homes, side) = (map.homes(), PREPARED_NEAR_HOMES.isqrt() as i32 + 1);
+    let mut steps: Vec<_> =
+        (0..side * side).map(|n| (n % side - side / 2, n / side - side / 2)).collect();
+    steps.sort_by_key(|&(x, y)| x * x + y * y);
+    let cells = steps
+        .iter()
+        .flat_map(|&(x, y)| homes.iter().map(move |at| at.offset(x * CHUNK, y * CHUNK)));
+    let (chunks, mut seen) =
+        (cells.filter(|&at| map.contains(at)).map(ChunkPos::of), BTreeSet::new());
+    chunks.filter(|&at| seen.insert(at)).take(PREPARED_NEAR_HOMES).collect()
 }
 
 impl Atlas {
@@ -97,14 +120,14 @@ impl Atlas {
         let (across, down) = extent(map);
         let pages_across = (across as usize).div_ceil(PAGE);
         let pages = vec![None; pages_across * (down as usize).div_ceil(PAGE)];
-        let (limits, map) = (self.limits, Some(map.clone()));
+        let (limits, map) = (self.limits.or(Some(Limits::of(map))), Some(map.clone()));
         *self = Self { limits, map, pages, pages_across, ..Self::default() };
     }
 
     /// Keeps to the limit on memory. Call it between steps, when no tile is in use.
     #[inline]
     pub fn trim(&mut self, map: &Map) {
-        if self.tile_bytes > self.limits.tiles {
+        if self.limits.is_some_and(|limits| self.tile_bytes > limits.tiles) {
             self.start_afresh(map);
         }
     }
@@ -138,16 +161,11 @@ impl Atlas {
         }
     }
 
-    /// Links a front's tiles for every team: all of them, which it says, or those in the middle.
+    /// Links a front's tiles for every team: all of them, which it says, or those near the homes.
     pub fn prepare(&mut self, map: &Map, front: Front) -> bool {
         self.follow(map);
-        let (across, down) = extent(map);
-        let whole = across * down <= PREPARED_CHUNKS;
-        let part = |side: i32| {
-            let border = if whole { 0 } else { (side - PREPARED_MIDDLE).max(0) / 2 };
-            border as u16..(side - border) as u16
-        };
-        for at in part(down).flat_map(|y| part(across).map(move |x| ChunkPos { x, y })) {
+        let whole = is_prepared_whole(map);
+        for at in if whole { map.places().collect() } else { near_homes(map) } {
             self.trim(map);
             for team in (0..SEAT_LIMIT).map(Team) {
                 self.linked(map, at, Traveller { front, team });
@@ -204,7 +222,7 @@ impl Atlas {
 
     #[cold]
     fn fill(&mut self, slot: usize) {
-        while self.flood_bytes > self.limits.floods
+        while self.limits.is_some_and(|limits| self.flood_bytes > limits.floods)
             && let Some(oldest) = self.flooded.pop_front()
         {
             self.flood_bytes -= self.tiles[oldest].flood.take().map_or(0, |flood| flood.bytes());
@@ -265,7 +283,7 @@ mod tests {
     #[test]
     fn an_atlas_that_is_short_of_memory_keeps_to_it_and_gives_the_same_routes() {
         let (map, mut roomy, mut cramped) = (stony_field(), Nav::default(), Nav::default());
-        cramped.atlas().limits = Limits { tiles: 100_000, floods: 100_000 };
+        cramped.atlas().limits = Some(Limits { tiles: 100_000, floods: 100_000 });
         for row in (0..256).step_by(32) {
             let (from, to) = (Vec2::metres(3, row), Vec2::metres(250, 255 - row));
             let request = Request {

@@ -53,7 +53,11 @@ pub fn assert_fit_for_conquest(Sector { name, map, starts, .. }: &Sector) -> Vec
 
 #[test]
 fn every_start_has_four_deposits_from_its_yard_out_to_contested_ground() {
-    for number in 0..200 {
+    check_seats(0..200);
+}
+
+pub fn check_seats(numbers: std::ops::Range<u64>) {
+    for number in numbers {
         let seats = 2 + (number % 7) as u8;
         let size = if number % 4 == 3 { 65_535 } else { usual_size(seats) };
         let distances = assert_fit_for_conquest(&generate(number, size, seats));

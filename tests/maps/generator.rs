@@ -34,7 +34,7 @@ fn a_number_gives_the_same_ground_on_every_machine() {
         let chunks: Vec<_> = diagonal.map(|at| sum_of_cells(sector.map.chunk(at))).collect();
         checksum(&(chunks, sector.starts, sector.region))
     });
-    assert_eq!(sums, [7865553082361586625, 2857873936235822322, 504561985520616234]);
+    assert_eq!(sums, [13811710674403592659, 17436957547438443082, 13433002869032172206]);
 }
 
 #[test]
@@ -62,7 +62,18 @@ fn two_seats_get_mirror_images() {
 
 #[test]
 fn in_two_hundred_sectors_starts_are_joined_by_wide_land_and_have_equal_room_and_ore() {
-    for number in 0..200 {
+    check_starts(0..200);
+}
+
+#[test]
+#[ignore = "a soak: takes minutes"]
+fn thousands_more_sectors_are_as_fair() {
+    check_starts(200..3000);
+    super::deposits::check_seats(200..3000);
+}
+
+fn check_starts(numbers: std::ops::Range<u64>) {
+    for number in numbers {
         let seats = 2 + (number % 7) as u8;
         let size = if number % 4 == 3 { 65_535 } else { usual_size(seats) };
         let sector = generate(number, size, seats);
@@ -107,9 +118,9 @@ fn a_sector_grows_with_its_seats_and_may_be_asked_for_in_any_region() {
 
 #[test]
 fn even_the_smallest_sectors_can_be_played() {
-    for number in 0..70 {
+    for number in 0..140 {
         let sector =
-            generate(number, SMALLEST_SECTOR + number as u16 / 7 * 9, 2 + (number % 7) as u8);
+            generate(number, SMALLEST_SECTOR + (number as u16 / 7).pow(2), 2 + (number % 7) as u8);
         assert_eq!(sector.problems(), [], "sector {number}");
         let deposits = sector.map.deposits_near(sector.starts[0].at.centre(), fx(1000)).len();
         assert!(deposits > 0 && deposits.is_multiple_of(sector.starts.len()), "sector {number}");

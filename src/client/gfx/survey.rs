@@ -2,9 +2,10 @@
 
 use super::Sprite;
 use crate::client::art::{Foliage, Picture, ground_tones};
-use crate::map::{Cell, CellPos, Holder, Map, Mark, PLAIN_ORE, RICH_ORE, Region};
+use crate::map::{Cell, CellPos, ChunkPos, Holder, Map, Mark, PLAIN_ORE, RICH_ORE, Region};
 use crate::rules::CellKindId as Kind;
 use egui::{Color32, pos2};
+use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 
 /// Samples that a survey takes beyond each side of its tile, for what reaches in from there.
@@ -91,11 +92,15 @@ impl<'map> Survey<'map> {
     pub fn new(map: &'map Map, tile: Tile) -> Self {
         let width = (tile.samples() + 2 * MARGIN) as usize;
         let mut survey = Self { map, tile, width, cells: Vec::new() };
-        let read = |n| {
+        let mut chunks = BTreeMap::new();
+        let mut read = |n| {
             let at = survey.position(n);
             let at = CellPos::new(at.x.clamp(0, map.width() - 1), at.y.clamp(0, map.height() - 1));
             match tile.step() {
-                1 => map.cell(at),
+                1 => {
+                    let chunk = chunks.entry(ChunkPos::of(at));
+                    Some(chunk.or_insert_with_key(|&place| map.glance(place)).cell(at))
+                }
                 _ => map.sample(at).map(|(kind, ore)| Cell { ore, ..Cell::of(kind) }),
             }
         };
@@ -256,6 +261,7 @@ mod tests {
         let map = Sector::generate(3, u16::MAX, 2, &Rulebook::standard()).unwrap().map;
         let samples = |level| Survey::new(&map, Tile { level, place: [0, 0] }).cells.len();
         assert_eq!(samples(16), samples(7));
+        assert_eq!(map.cached_chunks(), 0, "the camera may roam for ever in a pause");
     }
 
     #[test]

@@ -10,8 +10,8 @@ use std::sync::{Arc, OnceLock};
 
 /// Chunks along the side of a page.
 const PAGE: usize = 32;
-/// The chunks of a full generation: 14 MiB, and all of a sector of 2,048 m.
-const GENERATION: usize = 4096;
+/// The chunks of a full generation: 7 MiB, and all of a sector of 1,440 m.
+const GENERATION: usize = 2048;
 
 type Page = Box<[OnceLock<Shared<Chunk>>]>;
 
@@ -44,20 +44,32 @@ impl Generated {
         self.land.get_or_init(|| Land::new(self.recipe))
     }
 
+    /// The pages along the side of the map, a chunk's page, and its entry there.
+    fn address(&self, at: ChunkPos) -> (usize, usize, usize) {
+        let across = usize::from(self.recipe.size).div_ceil(PAGE * CHUNK as usize);
+        let (x, y) = (usize::from(at.x), usize::from(at.y));
+        (across, y / PAGE * across + x / PAGE, y % PAGE * PAGE + x % PAGE)
+    }
+
     /// A chunk that is on the map, made now if nobody has asked for it lately.
     pub fn chunk(&self, at: ChunkPos) -> &Shared<Chunk> {
         fn empty<T>(side: usize) -> Box<[OnceLock<T>]> {
             (0..side * side).map(|_| OnceLock::new()).collect()
         }
-        let across = usize::from(self.recipe.size).div_ceil(PAGE * CHUNK as usize);
-        let (x, y) = (usize::from(at.x), usize::from(at.y));
-        let (page, entry) = (y / PAGE * across + x / PAGE, y % PAGE * PAGE + x % PAGE);
+        let (across, page, entry) = self.address(at);
         let pages = self.young.pages.get_or_init(|| empty(across));
         pages[page].get_or_init(|| empty(PAGE))[entry].get_or_init(|| {
             self.young.count.fetch_add(1, Ordering::Relaxed);
-            let kept = self.old.pages.get().and_then(|pages| pages[page].get()?[entry].get());
-            kept.cloned().unwrap_or_else(|| Shared::new(self.land().chunk(at)))
+            self.glance(at)
         })
+    }
+
+    /// The same, but one that has to be made is not kept.
+    pub fn glance(&self, at: ChunkPos) -> Shared<Chunk> {
+        let (_, page, entry) = self.address(at);
+        let mut generations = [&self.young, &self.old].into_iter();
+        let kept = generations.find_map(|kept| kept.pages.get()?[page].get()?[entry].get());
+        kept.cloned().unwrap_or_else(|| Shared::new(self.land().chunk(at)))
     }
 
     /// How many chunks it holds, counting twice any that is in both generations.

@@ -1,7 +1,7 @@
 //! The middle of a sector: starts on a ring, each with the same clearing and ways.
 
 use super::Recipe;
-use super::ways::{Lattice, Way};
+use super::ways::{Grade, Lattice, Way};
 use crate::map::{CellPos, Start};
 use crate::math::{Angle, Fx, Rng, Vec2, fx, ratio};
 
@@ -66,12 +66,14 @@ impl Home {
         for (seat, camp) in camps.iter().enumerate() {
             let next = camps[(seat + 1) % camps.len()].at;
             let between = (first + share(seat as i32, 1) + share(1, 2)).unit() * flank;
-            let behind = lattice.open_gateway(camp.at);
+            let behind = lattice.open_gateway(camp.at, middle.x);
+            // Each winds in its own way, unless the sector is mirrored.
+            let rng = rng.fork(if seats == 2 { 0 } else { seat as u64 });
             ways.extend([
-                Way::new(Vec2::ZERO, camp.at, true, rng.fork(0)),
-                Way::new(camp.at, behind, true, rng.fork(1)),
-                Way::new(camp.at, between, false, rng.fork(2)),
-                Way::new(between, next, false, rng.fork(3)),
+                Way::new(Vec2::ZERO, camp.at, Grade::Road, rng.fork(0)),
+                Way::new(camp.at, behind, Grade::Road, rng.fork(1)),
+                Way::new(camp.at, between, Grade::Trail, rng.fork(2)),
+                Way::new(between, next, Grade::Trail, rng.fork(3)),
             ]);
         }
         let (edge, gap) = (middle.x, first + share(1, 2));

@@ -4,7 +4,7 @@ use super::Recipe;
 use super::home::Home;
 use super::lodes::{self, Lode};
 use super::relief::{Lie, Relief};
-use super::ways::{INFLUENCE, Lattice, VERGE, Way};
+use super::ways::{Grade, INFLUENCE, Lattice, VERGE, Way};
 use crate::map::{CHUNK, Cell, CellPos, Chunk, ChunkPos, PLAIN_ORE, RICH_ORE, Region, Start};
 use crate::math::{Fx, Rng, UNIT, Vec2, fx, ratio};
 use crate::rules::CellKindId as Kind;
@@ -54,13 +54,14 @@ struct Works {
 }
 
 impl Works {
-    /// The distance to the nearest unpaved way, and to the nearest road.
+    /// The distance to the nearest road, trail and track.
     #[inline]
-    fn distances(&self, point: Vec2) -> (Fx, Fx) {
-        self.ways.iter().fold((INFLUENCE, INFLUENCE), |(trail, road), way| {
-            let distance = way.distance(point);
-            if way.paved { (trail, road.min(distance)) } else { (trail.min(distance), road) }
-        })
+    fn distances(&self, point: Vec2) -> [Fx; 3] {
+        let mut nearest = [INFLUENCE; 3];
+        for way in &self.ways {
+            nearest[way.grade as usize] = nearest[way.grade as usize].min(way.distance(point));
+        }
+        nearest
     }
 }
 
@@ -87,7 +88,8 @@ impl Land {
         let mut home = Home::new(recipe, middle, &mut lattice, rng.fork(2));
         let relief = Relief::new(region, &home, rng.fork(3));
         let owned = lodes::of_seats(&home, &relief, rng.fork(4));
-        let trail = |&(start, lode): &(Vec2, Lode)| Way::new(start, lode.at, false, rng.fork(5));
+        let trail =
+            |&(start, lode): &(Vec2, Lode)| Way::new(start, lode.at, Grade::Trail, rng.fork(5));
         home.ways.extend(owned.iter().map(trail));
         let lodes = owned.into_iter().map(|(_, lode)| lode).collect();
         Self { size, middle, region, lattice, home, relief, lodes }
@@ -124,8 +126,16 @@ impl Land {
                 && self.lodes.iter().all(|other| !other.at.within(lode.at, 4 * Lode::REACH))
                 && lode.has_room(&self.home)
                 && lode.is_dry(&self.home, &self.relief)
+                && lode.is_in_the_open(&self.home, &self.relief)
+                && self.ways_beside(lode) == 1
         });
         self.lodes.iter().copied().filter(near).chain(wild).collect()
+    }
+
+    /// The ways whose roads or deposits could touch a deposit.
+    fn ways_beside(&self, lode: &Lode) -> usize {
+        let ways = self.lattice.ways_near(lode.at, INFLUENCE);
+        ways.filter(|(way, _)| way.distance(lode.at) < INFLUENCE).count()
     }
 
     /// One cell, just as its chunk would have it.
@@ -157,8 +167,8 @@ impl Land {
         for (row, line) in posts.iter_mut().enumerate().take(needed(north, first.1)) {
             for (column, lie) in line.iter_mut().enumerate().take(needed(west, first.0)) {
                 let post = half_metres(first.0 + column as i32 * POST, first.1 + row as i32 * POST);
-                let (trail, road) = works.distances(post);
-                *lie = self.relief.lie(post, trail.min(road), self.home.distance(post));
+                let [road, trail, track] = works.distances(post);
+                *lie = self.relief.lie(post, trail.min(road), track, self.home.distance(post));
             }
         }
         let between = |offset: i32| ((offset / POST) as usize, offset % POST);
@@ -182,7 +192,8 @@ impl Land {
     fn works(&self, point: Vec2, range: Fx) -> Works {
         let junction = Lattice::junction(point);
         let near = |way: &Way| way.passes(point, range + INFLUENCE);
-        let wild: Vec<_> = self.lattice.ways(junction).filter(|(way, _)| near(way)).collect();
+        let wild: Vec<_> =
+            self.lattice.ways_near(point, range + INFLUENCE).filter(|(way, _)| near(way)).collect();
         // No road of the middle is longer than this.
         let homely = Vec2::ZERO.within(point, self.home.ring + fx(1500));
         let own = self.home.ways.iter().take_while(|_| homely).copied().filter(near);
@@ -198,21 +209,26 @@ impl Land {
     #[inline]
     fn decide(&self, point: Vec2, lie: &Lie, works: &Works) -> Cell {
         // Blended distances are up to 4 m out, so exact ones settle what must be open.
-        let (trail, road) =
-            if lie.way < 1400 { works.distances(point) } else { (INFLUENCE, INFLUENCE) };
+        let [road, trail, track] =
+            if lie.way < 1400 { works.distances(point) } else { [INFLUENCE; 3] };
         let (cleared, bank) = (lie.home < 500 && self.home.is_cleared(point), lie.bank());
         let lode = works.lodes.iter().find(|lode| lode.covers(point, SPOIL));
+        // Shallows between banks and bars of sand.
+        let ford = if lie.grain < 600 { Kind::SWAMP } else { Kind::DESERT };
         let kind = match bank {
             ..150 if road <= BRIDGE && !cleared => Kind::BRIDGE,
             _ if road <= ROAD => Kind::ROAD,
             _ if lode.is_some() => Kind::EARTH,
             _ if cleared => self.plain(lie, bank),
-            ..0 if trail > VERGE => Kind::WATER,
-            // A ford: shallows between banks and bars of sand.
-            ..0 if lie.grain < 600 => Kind::SWAMP,
-            ..300 if trail <= VERGE => Kind::DESERT,
+            ..0 if trail.min(track) > VERGE => Kind::WATER,
+            ..0 => ford,
+            ..300 if trail.min(track) <= VERGE => Kind::DESERT,
             _ if trail.min(road) <= VERGE => self.plain(lie, bank),
-            _ => self.wild(point, lie, bank, works),
+            _ => match self.wild(point, lie, bank, works) {
+                Kind::WATER if track <= VERGE => ford,
+                Kind::ROCK | Kind::STONE_WALL | Kind::BRICK if track <= VERGE => Kind::EARTH,
+                kind => kind,
+            },
         };
         let rich = lode.is_some_and(|lode| lode.covers(point, Fx::ZERO));
         Cell { ore: if rich { RICH_ORE } else { PLAIN_ORE }, ..Cell::of(kind) }

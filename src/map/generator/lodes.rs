@@ -4,8 +4,8 @@
 //! touches a way, so that it can be reached.
 
 use super::home::Home;
-use super::relief::Relief;
-use super::ways::Way;
+use super::relief::{Lie, Relief};
+use super::ways::{Grade, INFLUENCE, Way};
 use crate::math::{Angle, Fx, Rng, Vec2, fx, ratio};
 
 /// The radius of a seat's deposit: about 60 cells, which hold 12,000 t.
@@ -36,10 +36,10 @@ impl Lode {
 
     /// The wild deposit beside a way, if it has one. It overlaps the open strip but not the road.
     pub fn beside(way: &Way, mut rng: Rng) -> Option<Self> {
-        let side = *[1, -1].get(rng.below(3) as usize)?;
+        let side = *[1, -1, 1, -1].get(rng.below(5) as usize)?;
         let (radius, lobes) = (fx(6) + rng.spread(Fx::ONE), Angle(rng.bits() as u16));
         let lode = Self { at: Vec2::ZERO, radius, lobes };
-        let along = ratio(1, 2) + rng.spread(ratio(3, 10));
+        let along = ratio(1, 2) + rng.spread(ratio(1, 4));
         Some(Self { at: way.beside(along, (lode.reach() + MARGIN) * side), ..lode })
     }
 
@@ -61,15 +61,25 @@ impl Lode {
     /// Whether it is on the map, and clear of the roads of the middle.
     pub fn has_room(&self, home: &Home) -> bool {
         let room = self.reach() + MARGIN;
-        let mut roads = home.ways.iter().filter(|way| way.paved && way.passes(self.at, room));
+        let mut roads =
+            home.ways.iter().filter(|way| way.grade == Grade::Road && way.passes(self.at, room));
         self.at.x.abs().max(self.at.y.abs()) + room <= home.edge
             && roads.all(|road| road.distance(self.at) >= room)
     }
 
     /// Whether it is clear of the rivers.
     pub fn is_dry(&self, home: &Home, relief: &Relief) -> bool {
-        let lie = relief.lie(self.at, Fx::ZERO, home.distance(self.at));
-        lie.bank() > 100 * (self.reach() + 2 * MARGIN).to_num::<i32>()
+        self.lie(home, relief).bank() > 100 * (self.reach() + 2 * MARGIN).to_num::<i32>()
+    }
+
+    /// Whether it would be clear of lakes and rock even with no way beside it.
+    pub fn is_in_the_open(&self, home: &Home, relief: &Relief) -> bool {
+        let lie = self.lie(home, relief);
+        lie.lake < -400 && lie.rock < 0
+    }
+
+    fn lie(&self, home: &Home, relief: &Relief) -> Lie {
+        relief.lie(self.at, INFLUENCE, INFLUENCE, home.distance(self.at))
     }
 }
 

@@ -94,12 +94,14 @@ pub(super) struct Relief {
     ring: i32,
     /// How much more than usual there is of water, rock and wood.
     plenty: [i32; 3],
+    /// The most that the country may add to that.
+    ceiling: [i32; 3],
     meander: [Noise; 3],
     height: [Noise; 3],
     ridge: [Noise; 2],
     wood: [Noise; 2],
     /// Lake districts, mountain ranges and great forests: [`Self::plenty`] over kilometres.
-    country: [Noise; 3],
+    country: [Noise; 4],
     grain: Noise,
 }
 
@@ -108,10 +110,10 @@ impl Relief {
         let seats = home.starts.len() as u32;
         let (mirrored, ring) = (seats == 2, home.ring.to_num::<i32>());
         let skew = Angle((seats % 2 * 16_384 / seats) as u16);
-        let climate = match region {
-            Region::Temperate => [0, 0, 0],
-            Region::Desert => [-350, 250, -1000],
-            Region::Snow => [-100, 200, 0],
+        let (climate, ceiling) = match region {
+            Region::Temperate => ([0, 0, 0], [200, 700, 2000]),
+            Region::Desert => ([-350, 250, -1000], [-250, 700, -400]),
+            Region::Snow => ([-100, 200, 0], [100, 700, 2000]),
         };
         let plenty = climate.map(|usual| usual + rng.below(400) as i32 - 200);
         let mut noise = |width| Noise::new(&mut rng, width);
@@ -122,11 +124,12 @@ impl Relief {
             island: if mirrored { 0 } else { ring / 8 + 16 },
             ring,
             plenty,
+            ceiling,
             meander: [2400, 260, 90].map(&mut noise),
             height: [190, 75, 30].map(&mut noise),
             ridge: [230, 60].map(&mut noise),
             wood: [95, 34].map(&mut noise),
-            country: [5200, 3400, 1900].map(&mut noise),
+            country: [17_000, 5200, 3400, 1100].map(&mut noise),
             grain: noise(13),
         }
     }
@@ -142,22 +145,26 @@ impl Relief {
         }
     }
 
-    /// The fields at a point that is `way` from the nearest way and `home` outside a clearing.
-    pub fn lie(&self, point: Vec2, way: Fx, home: Fx) -> Lie {
+    /// The fields at a point that is `way` from the nearest road or trail, `track` from the
+    /// nearest track, and `home` outside a clearing.
+    pub fn lie(&self, point: Vec2, way: Fx, track: Fx, home: Fx) -> Lie {
         let even = |noise| self.read::<1>(noise, point);
         let [far, wide, near] = self.meander.each_ref().map(|noise| self.read::<-1>(noise, point));
         let [hills, knolls, bumps] = self.height.each_ref().map(even);
         let [crest, spurs] = self.ridge.each_ref().map(even);
         let [woods, copses] = self.wood.each_ref().map(even);
-        let [lakes, ranges, forests] = self.country.each_ref().map(even);
+        let [uplands, lakes, ranges, forests] = self.country.each_ref().map(even);
         let grain = even(&self.grain);
         let (from_middle, home) = (point.length().to_num::<i32>(), centimetres(home.min(fx(3000))));
         // The country changes only beyond the starts, so that none is in worse land than another.
         let abroad = (from_middle - self.ring).clamp(0, 800);
-        let [more_water, more_rock, more_wood] = self.plenty;
-        let more_water = more_water + (lakes / 2 - ranges / 5) * abroad / 800;
-        let more_rock = more_rock + (ranges * 2 / 3 + forests / 6 - 150) * abroad / 800;
-        let more_wood = more_wood + (forests * 2 / 3 + lakes / 2) * abroad / 800;
+        let country = [
+            (lakes - uplands - ranges / 2) / 3 - 500,
+            (ranges + uplands) / 2 + forests / 6 - 450,
+            forests + lakes * 2 / 3 - uplands * 2 / 3 - 200,
+        ];
+        let [more_water, more_rock, more_wood] =
+            [0, 1, 2].map(|n| self.plenty[n] + country[n].min(self.ceiling[n]) * abroad / 800);
 
         // Near the starts and the island a river wanders less, so that it keeps to the gaps.
         let freedom = (home / 100 + 10).clamp(0, 70).min(70 + from_middle / 3 - self.island);
@@ -168,9 +175,9 @@ impl Relief {
         let bell = (100 - (from_middle.min(1000) * 30 / self.island.max(1)).pow(2) / 100).max(0);
         let mut lie = Lie {
             flow: centimetres(point.along(self.across) + downstream * self.turn) + wander,
-            river: (650 + more_water / 3 + knolls / 10 + grain / 25).max(400).min(home - 100),
+            river: (650 + more_water / 3 + knolls / 10 + grain / 25).max(480).min(home - 100),
             fork: self.island * bell * bell / 80,
-            way: centimetres(way),
+            way: centimetres(way.min(track)),
             home,
             bare: copses / 2 - bumps / 2 + hills / 3 + grain / 5 - SIGMA,
             grain,
@@ -178,14 +185,16 @@ impl Relief {
         };
         // Grows from nothing, `reach` centimetres from something, to 2.5 sigmas beside it.
         let shun = |distance: i32, reach: i32| (50 - distance.clamp(0, reach) * 50 / reach).pow(2);
-        let tame = shun(home.min(lie.way - centimetres(VERGE)), 2800);
+        let tame = shun(home.min(centimetres(way - VERGE)), 2800);
+        // A pass is wide here and narrow there.
+        let pass = shun(centimetres(track - VERGE / 2), (1700 + copses / 2).clamp(900, 3000));
         let height = hills + knolls / 2 + bumps / 5 + grain / 16;
         let valley = shun(lie.river_distance(), 4000);
-        lie.lake = more_water - height - 1250 - tame;
+        lie.lake = more_water - height - 1250 - tame - pass / 5;
         let spine = 350 - (crest + spurs / 3).abs() * 2 + (height + more_rock).min(500) * 2 / 3;
         let crag = height + more_rock - 2000;
-        lie.rock = spine.max(crag) + bumps / 8 + grain / 9 - tame / 2 - valley / 2;
-        let glade = shun(home, 2000) + shun(lie.way, 1800);
+        lie.rock = spine.max(crag) + bumps / 8 + grain / 9 - tame.max(pass) / 2 - valley / 2;
+        let glade = shun(home, 2000) + shun(centimetres(way), 1800);
         lie.wood = woods + copses / 2 + grain / 4 + more_wood - 600 + valley / 6 - glade;
         lie
     }

@@ -11,16 +11,28 @@ use crate::math::{Angle, Fx, Rng, UNIT, Vec2, fx, ratio};
 /// Metres between junctions, before jitter.
 const SPACING: i32 = 256;
 /// The most that a junction strays from the lattice along each axis.
-const JITTER: Fx = fx(40);
+const JITTER: Fx = fx(84);
 /// The most that a way strays from the straight line.
-const BEND: Fx = fx(20);
-/// Ways shape the land this far to each side. With the jitter, the bend and half a chunk it comes
-/// to less than half the spacing, so a chunk need know only the ways of its nearest junction.
+const BEND: Fx = fx(30);
+/// Ways shape the land this far to each side.
 pub(super) const INFLUENCE: Fx = fx(40);
 /// Half the width of the open strip.
 pub(super) const VERGE: Fx = fx(10);
 /// A goal nearer than this needs no stage, and no stage is longer if it can be helped.
 const STAGE: Fx = fx(420);
+/// A way has one more set of bends for each time that it is this long.
+const STRETCH: Fx = fx(330);
+
+/// How much a way has been worked on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Grade {
+    /// Paved, with bridges.
+    Road,
+    /// A strip of plain ground, with fords.
+    Trail,
+    /// Only sure not to be blocked: it goes through woods and shallows, and so is hardly seen.
+    Track,
+}
 
 /// A winding line between two points.
 #[derive(Clone, Copy, Debug)]
@@ -28,27 +40,28 @@ pub(super) struct Way {
     from: Vec2,
     unit: Vec2,
     length: Fx,
-    /// Half a turn over the length, in 32 binary places: it spares each cell a division.
+    /// The turn of the slowest wave over the length, in 32 binary places: it spares each cell a division.
     pitch: i64,
     /// How far each of [`Self::WAVES`] swings to the right.
     swings: [Fx; 3],
-    /// A road with bridges, or else a bare strip with fords.
-    pub paved: bool,
+    pub grade: Grade,
 }
 
 impl Way {
-    /// Half waves in the length of a way, and the share of the bend that each may take.
+    /// Half waves in a stretch of a way, and the share of the bend that each may take.
     const WAVES: [(i32, Fx); 3] = [(1, ratio(5, 10)), (2, ratio(4, 10)), (5, ratio(1, 10))];
 
     /// The same `rng` gives the same shape, whichever way it points.
-    pub fn new(from: Vec2, to: Vec2, paved: bool, mut rng: Rng) -> Self {
+    pub fn new(from: Vec2, to: Vec2, grade: Grade, mut rng: Rng) -> Self {
         let length = from.distance(to).max(Fx::ONE);
-        let bend = BEND.min(length / 7);
+        let stretches = 1 + (length / STRETCH).to_num::<i32>();
+        let bend = BEND.min(length / stretches / 7);
         let swings = Self::WAVES.map(|(_, share)| {
             (bend * share * 3 / 2 * rng.spread(Fx::ONE)).clamp(-bend * share, bend * share)
         });
-        let pitch = (i64::from(Angle::HALF.0) << 32) / i64::from(length.to_bits());
-        Self { from, pitch, unit: (to - from).scaled(Fx::ONE, length), length, swings, paved }
+        let pitch =
+            ((i64::from(Angle::HALF.0) * i64::from(stretches)) << 32) / i64::from(length.to_bits());
+        Self { from, pitch, unit: (to - from).scaled(Fx::ONE, length), length, swings, grade }
     }
 
     /// A point's place along the straight line, and to the right of it.
@@ -147,21 +160,19 @@ impl Lattice {
         (junction != (0, 0)).then(|| self.stray(junction, 1, fx(SPACING / 2 - 48)))
     }
 
-    /// The ways from a junction to its neighbours, each with the luck of what lies beside it if
-    /// it can be reached without leaving the map.
-    pub fn ways(&self, here: Junction) -> impl Iterator<Item = (Way, Option<Rng>)> {
-        let others = [(1, 0), (0, 1), (-1, 0), (0, -1)].map(|(x, y)| (here.0 + x, here.1 + y));
-        others.into_iter().filter_map(move |there| self.way(here, there))
-    }
-
-    /// The same for all that may come within `reach` of a point, once each.
+    /// The ways that may come within `reach` of a point, each with the luck of what lies beside it
+    /// if it can be reached without leaving the map.
     pub fn ways_near(&self, point: Vec2, reach: Fx) -> impl Iterator<Item = (Way, Option<Rng>)> {
-        let corner = Vec2::new(reach, reach);
-        let [low, high] = [point - corner, point + corner].map(Self::junction);
-        let span = |low: i32, high: i32| (low - 1).max(-self.last - 1)..=high.min(self.last);
-        let (columns, rows) = (span(low.0, high.0), span(low.1, high.1));
-        rows.flat_map(move |y| columns.clone().map(move |x| (x, y))).flat_map(move |(x, y)| {
-            [(x + 1, y), (x, y + 1)].into_iter().filter_map(move |there| self.way((x, y), there))
+        let reach = (reach + JITTER + BEND).to_num::<i32>() + 2;
+        let span = move |at: Fx, back: i32| {
+            let [low, high] =
+                [-reach, reach].map(|by| (at.to_num::<i32>() + by).div_euclid(SPACING));
+            (low + 1 - back).max(-self.last - 2)..=high.min(self.last + 2)
+        };
+        [(1, 0), (0, 1)].into_iter().flat_map(move |(east, south)| {
+            let row = move |y| span(point.x, east).map(move |x| (x, y));
+            let ends = span(point.y, south).flat_map(row);
+            ends.filter_map(move |(x, y)| self.way((x, y), (x + east, y + south)))
         })
     }
 
@@ -171,7 +182,8 @@ impl Lattice {
         }
         let (rng, sign) = self.luck((here.0 + there.0, here.1 + there.1), 2);
         let (from, to) = if (here < there) == (sign > 0) { (here, there) } else { (there, here) };
-        let way = Way::new(self.point(from), self.point(to), self.is_paved(from, to), rng);
+        let grade = if self.is_paved(from, to) { Grade::Road } else { Grade::Track };
+        let way = Way::new(self.point(from), self.point(to), grade, rng);
         let reached = self.last > 0 && rank(from).min(rank(to)) <= self.last;
         Some((way, reached.then(|| rng.fork(0))))
     }
@@ -189,14 +201,15 @@ impl Lattice {
         // A road past one start and not another would be unfair.
         let remote = self.gateways.iter().all(|&gateway| rank(line) > rank(gateway));
         self.gateways.iter().any(leads_out)
-            || (remote && rank(line) > 2 && self.luck(line, 3).0.below(4) == 0)
+            || (remote && rank(line) > 2 && self.luck(line, 3).0.below(6) == 0)
     }
 
-    /// Where the road behind a start leads: to a junction farther out, or off a small sector.
-    pub fn open_gateway(&mut self, start: Vec2) -> Vec2 {
+    /// Where the road behind a start leads: to a junction farther out, or past the `edge` of a small
+    /// sector.
+    pub fn open_gateway(&mut self, start: Vec2, edge: Fx) -> Vec2 {
         let junction = Self::junction(start.with_length(start.length() + fx(SPACING)));
         if rank(junction) > self.last {
-            return start.with_length(fx((self.last + 2) * SPACING * 3 / 2));
+            return start.with_length(edge * 3 / 2);
         }
         self.gateways.push(junction);
         self.point(junction)
@@ -210,10 +223,10 @@ impl Lattice {
         }
         let (x, y) = Self::junction(from);
         let on_map = |part: i32| part.clamp(-self.last, self.last);
-        let around = (0..9).map(|n| self.point((on_map(x + n % 3 - 1), on_map(y + n / 3 - 1))));
+        let around = (0..25).map(|n| self.point((on_map(x + n % 5 - 2), on_map(y + n / 5 - 2))));
         let nearer = from.distance(to) - fx(SPACING / 4);
         around
             .filter(|point| point.within(to, nearer))
-            .min_by_key(|&point| (!from.within(point, STAGE), (to - point).norm()))
+            .min_by_key(|&point| (from.distance(point).max(STAGE), (to - point).norm()))
     }
 }
