@@ -158,10 +158,13 @@ fn parse(file: &File, style_sheet: Option<String>) -> Tree {
         .expect("a test rasterises every sprite")
 }
 
-fn pictures() -> Vec<(Picture, Pixmap)> {
-    let all = (0..POSED as u16).map(Picture).chain(STILLS.values().map(|still| still.0));
+/// They are drawn a batch at a time, so that all are never in memory at once.
+fn pictures() -> impl Iterator<Item = (Picture, Pixmap)> {
+    let mut all = (0..POSED as u16).map(Picture).chain(STILLS.values().map(|still| still.0));
     let drawn = |picture: Picture| (picture, picture.rasterise(SIDE * picture.span()));
-    all.collect::<Vec<_>>().into_par_iter().map(drawn).collect()
+    let batches = std::iter::repeat_with(move || all.by_ref().take(16).collect::<Vec<_>>());
+    let batches = batches.take_while(|batch| !batch.is_empty());
+    batches.flat_map(move |batch| batch.into_par_iter().map(drawn).collect::<Vec<_>>())
 }
 
 /// The atlas, as premultiplied RGBA.
@@ -189,7 +192,7 @@ mod tests {
 
     #[test]
     fn every_sprite_rasterises_inside_its_square_and_the_atlas_has_room() {
-        let pictures = pictures();
+        let pictures: Vec<_> = pictures().collect();
         let files = SPRITES.dirs().flat_map(Dir::files).count();
         assert_eq!(STILLS.len() + ROLES.len(), files, "two files share a name, or one is left out");
         let mut cut_off = Vec::new();

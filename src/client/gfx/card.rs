@@ -127,9 +127,11 @@ pub fn replace(card: &mut Card, texture: TextureId, width: usize, pixels: &[[u8;
 
 /// An RGBA texture that stays smooth however small it is drawn.
 pub fn mipmapped(card: &mut Card, [width, height]: [usize; 2], pixels: &[u8]) -> TextureId {
-    let texture = card.new_texture_from_rgba8(width as u16, height as u16, pixels);
-    card.texture_generate_mipmaps(texture);
+    // With the filter set first, a driver leaves room for the mipmaps and need not copy it all.
+    let texture = blank(card, FilterMode::Linear);
     card.texture_set_min_filter(texture, FilterMode::Linear, MipmapFilterMode::Linear);
+    card.texture_resize(texture, width as u32, height as u32, Some(pixels));
+    card.texture_generate_mipmaps(texture);
     texture
 }
 

@@ -24,7 +24,7 @@ const STAND_IN: u8 = 2;
 /// Tiles baked in a frame, besides stand-ins, while frames take less than so many seconds; else one.
 const BAKES: (usize, f64) = (6, 0.025);
 /// Tiles kept beyond those in view.
-const SPARE: usize = 160;
+const SPARE: usize = 64;
 /// Frames before a changed tile is baked again, so that a siege does not do it on every one.
 const REST: u64 = 12;
 /// The shader's noise repeats after this many samples.
