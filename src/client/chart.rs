@@ -8,9 +8,6 @@ use egui::{
     Color32, ColorImage, Context, Painter, Pos2, Rect, StrokeKind, TextureHandle, pos2, vec2,
 };
 
-/// The most pixels along a chart.
-const PIXELS: f32 = 384.0;
-
 /// A picture of some ground.
 pub struct Chart {
     /// The ground that it shows, in metres.
@@ -29,9 +26,9 @@ pub fn whole(map: &Map) -> Rect {
 }
 
 impl Chart {
-    /// Draws a part of a map.
-    pub fn new(ctx: &Context, map: &Map, region: Region, area: Rect) -> Self {
-        let step = (area.size().max_elem() / PIXELS).max(1.0);
+    /// Draws a part of a map, with at most so many pixels along it. Each may take 2 µs.
+    pub fn new(ctx: &Context, map: &Map, region: Region, area: Rect, pixels: f32) -> Self {
+        let step = (area.size().max_elem() / pixels).max(1.0);
         let [width, height] =
             [area.width(), area.height()].map(|side| (side / step).ceil() as usize);
         let tones = map.kinds().iter().map(|(_, kind)| ground_tones(map.kinds(), kind.id, region));

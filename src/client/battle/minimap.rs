@@ -14,6 +14,8 @@ use egui::{Align2, Color32, Context, Mesh, Pos2, Rect, Sense, StrokeKind, vec2};
 const SIDE: f32 = 176.0;
 /// The most ground that it shows each way, in metres.
 const REACH: f32 = 1536.0;
+/// What lies beyond it is shown this many points inside its edge.
+const RIM: f32 = 5.0;
 /// Cells along each side of its fog.
 const FOG: u32 = 32;
 
@@ -42,6 +44,13 @@ fn area_round(at: Pos2, map: Rect) -> Rect {
     let (size, step) = (map.size().min(egui::Vec2::splat(REACH)), REACH / 3.0);
     let corner = ((at - size / 2.0) / step).round() * step;
     Rect::from_min_size(corner.clamp(Pos2::ZERO, map.max - size), size)
+}
+
+/// A point itself if it is in a frame, or else the place on the frame's rim that lies towards it.
+fn within(frame: Rect, at: Pos2) -> Pos2 {
+    let offset = at - frame.center();
+    let over = (offset.abs() / (frame.shrink(RIM).size() / 2.0).max(vec2(1.0, 1.0))).max_elem();
+    if frame.contains(at) { at } else { frame.center() + offset / over }
 }
 
 fn fog(view: View, area: Rect) -> Mesh {
@@ -75,11 +84,15 @@ impl Minimap {
             Rect::from_points(&[screen.min, screen.max].map(|at| roughly(field.camera.to_map(at))));
         let area = area_round(shown.center(), whole(map));
         // The ground must not move under a drag, or be drawn anew all through a zoom from far out.
-        let settled = shown.width() < 2.0 * REACH && !ctx.input(|input| input.pointer.any_down());
+        let pressed = ctx.input(|input| input.pointer.any_down() || input.pointer.any_released());
+        let settled = shown.width() < 2.0 * REACH && !pressed;
         if self.chart.take_if(|chart| settled && chart.area != area).is_some() {
             self.fog = None;
         }
-        let chart = self.chart.get_or_insert_with(|| Chart::new(ctx, map, view.region(), area));
+        // One that is drawn again as the camera travels must be quick to draw.
+        let pixels = if area == whole(map) { 2.0 * SIDE } else { SIDE };
+        let draw = || Chart::new(ctx, map, view.region(), area, pixels);
+        let chart = self.chart.get_or_insert_with(draw);
         self.fog.take_if(|(made, _)| *made != view.tick() / 10);
         let (_, fog) = self.fog.get_or_insert_with(|| (view.tick() / 10, fog(view, chart.area)));
         dock(ctx, "minimap", Align2::LEFT_BOTTOM, |ui| {
@@ -87,8 +100,7 @@ impl Minimap {
                 (chart.area.size() * SIDE / chart.area.size().max_elem()).max(vec2(SIDE, 40.0));
             let (response, painter) = ui.allocate_painter(size, Sense::CLICK | Sense::DRAG);
             let to_screen = chart.paint(&painter, response.rect);
-            // What lies beyond the chart shows on its edge.
-            let place = |at: Vec2| to_screen.transform_pos_clamped(roughly(at));
+            let place = |at: Vec2| within(*to_screen.to(), to_screen * roughly(at));
             let mut fog = fog.clone();
             fog.vertices.iter_mut().for_each(|vertex| vertex.pos = to_screen * vertex.pos);
             painter.add(fog);
@@ -119,9 +131,15 @@ impl Minimap {
                 StrokeKind::Inside,
             );
 
-            let ground =
-                to_screen.inverse().transform_pos_clamped(response.interact_pointer_pos()?);
-            let (ground, aimed) = (map.clamp(on_map(ground)), pointer.aim.is_some());
+            let spot = response.interact_pointer_pos()?;
+            // A mark on the rim stands for the distant place that it points to.
+            let starts = view.sides().iter().map(|side| side.start.at.centre());
+            let mut marks = view.squads().map(|squad| squad.centre()).chain(starts);
+            let distant = marks
+                .find(|&at| !chart.area.contains(roughly(at)) && place(at).distance(spot) <= RIM);
+            let under = map.clamp(on_map(to_screen.inverse().transform_pos_clamped(spot)));
+            let ground = distant.filter(|_| !response.dragged()).unwrap_or(under);
+            let aimed = pointer.aim.is_some();
             if response.secondary_clicked() || (aimed && response.clicked()) {
                 return Some(Click::Order(Target { goal: Goal::Point(ground), squad: None }));
             }

@@ -104,7 +104,7 @@ impl Ground {
             }
             Source::File => Sector::open(self.file.trim(), None, self.seats, &rules),
         }?;
-        let chart = Chart::new(ctx, &sector.map, sector.region, whole(&sector.map));
+        let chart = Chart::new(ctx, &sector.map, sector.region, whole(&sector.map), 384.0);
         Ok((sector, rules, chart))
     }
 

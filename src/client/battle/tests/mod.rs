@@ -189,6 +189,19 @@ fn the_minimap_takes_orders_and_moves_the_view_and_no_click_falls_through_it() {
 }
 
 #[test]
+fn far_across_the_widest_sector_a_mark_on_the_minimaps_rim_leads_back_to_the_army() {
+    let rules = Rulebook::standard();
+    let sector = Sector::generate(1, u16::MAX, 2, &rules).unwrap();
+    let home = sector.starts[0].at;
+    let players = vec![Player::Human, Player::Computer(crate::ai::Level::Easy)];
+    let battle = Battle::solo(Box::new(Plan::new(sector, rules, players))).unwrap();
+    let mut desk = Desk::at(battle, 2.0, metres(home.offset(-20_000, 0).centre()));
+    desk.wait(8);
+    desk.click(LEFT, pos2(104.0 + 83.0, 616.0));
+    assert!(desk.ground(home.x, home.y).distance(pos2(640.0, 360.0)) < 200.0);
+}
+
+#[test]
 fn squads_are_placed_inside_the_zone_and_refused_outside_it() {
     let mut desk = Desk::placing();
     let swords = desk.pick(Role::Sword);
