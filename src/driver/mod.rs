@@ -1,12 +1,14 @@
 //! Runs a match from its seats, a clock and a source of orders. Knows nothing of windows or
 //! networks.
 
+mod journey;
 pub mod ladder;
 mod solo;
 mod sync_test;
 mod table;
 pub mod traffic;
 
+pub use journey::Journey;
 pub use solo::Solo;
 pub use sync_test::{Desync, SyncTest};
 pub use table::Table;

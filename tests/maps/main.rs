@@ -5,6 +5,7 @@ mod deposits;
 mod files;
 mod generator;
 mod import;
+mod journeys;
 mod shipped;
 mod terrain;
 

@@ -28,24 +28,24 @@ const WINDOW: usize = 8;
 const RECENT: u32 = 50;
 
 /// The milliseconds that some work takes.
-fn timed<R>(work: impl FnOnce() -> R) -> f64 {
+pub fn timed<R>(work: impl FnOnce() -> R) -> f64 {
     let start = ProcessTime::now();
     black_box(work());
     start.elapsed().as_secs_f64() * 1e3
 }
 
-fn mean(times: &[f64]) -> f64 {
+pub fn mean(times: &[f64]) -> f64 {
     times.iter().sum::<f64>() / times.len() as f64
 }
 
-fn percentile(times: &[f64], percent: usize) -> f64 {
+pub fn percentile(times: &[f64], percent: usize) -> f64 {
     let mut sorted = times.to_vec();
     sorted.sort_by(f64::total_cmp);
     sorted[(sorted.len() - 1) * percent / 100]
 }
 
 /// The most memory that the process has held, where the system says.
-fn peak_mib() -> Option<f64> {
+pub fn peak_mib() -> Option<f64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let kib =
         status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?;

@@ -2,6 +2,7 @@
 
 mod battles;
 mod movement;
+mod sectors;
 
 use super::{Done, Output};
 use clap::{Args, ValueEnum, value_parser};
@@ -22,6 +23,8 @@ enum Name {
     Orders,
     /// The share of squads that get through traffic, and how long they take
     Movement,
+    /// The widest sector against one of 512 m, and an army's march of 20 km across it
+    Sectors,
 }
 
 #[derive(Args)]
@@ -71,6 +74,7 @@ impl Bench {
             Name::Programs => battles::programs(self.units.unwrap_or(2000), self.seed),
             Name::Rollback => battles::rollback(self.units.unwrap_or(10_000), self.seed),
             Name::Orders => battles::orders(self.units.unwrap_or(8000), self.seed),
+            Name::Sectors => sectors::sectors(self.seed),
             Name::Movement => movement::movement(self.seed),
         };
         let Some(name) = self.name else {
