@@ -17,13 +17,16 @@ fn figures<'w>(squad: &SquadView<'w>) -> Option<&'w Figures> {
     squad.model().map(|model| &model.figures)
 }
 
+/// Whether a squad is good for nothing but seeing far.
+pub fn is_scout(squad: &SquadView) -> bool {
+    figures(squad).is_some_and(|it| !it.is_armed() && it.radar_range >= SCOUT_SIGHT)
+}
+
 /// The stock program that suits a squad, if any does.
 fn program_for(squad: &SquadView) -> Option<&'static str> {
     let figures = figures(squad)?;
     match figures.cannon.count {
-        0 if !figures.is_armed() && !figures.is_ram() && figures.radar_range >= SCOUT_SIGHT => {
-            Some("scout")
-        }
+        0 if is_scout(squad) => Some("scout"),
         1.. if squad.alive() > 1 => Some("focus_fire"),
         3 => Some("missile_defence"),
         _ => None,
@@ -60,7 +63,7 @@ pub fn command<'w>(
     let fighters: Vec<_> = own.iter().copied().filter(fights).collect();
     let mut rest = Vec::new();
     for &squad in own {
-        if programs && !fighters.is_empty() && program_for(&squad) == Some("scout") {
+        if programs && !fighters.is_empty() && is_scout(&squad) {
             continue;
         }
         let command = figures(&squad).and_then(|figures| match figures.is_armed() {

@@ -3,6 +3,7 @@
 
 mod bot;
 mod commander;
+mod conquest;
 mod general;
 mod mechanic;
 mod scouting;
@@ -12,6 +13,7 @@ pub use commander::Commander;
 
 use crate::math::Vec2;
 use crate::sim::{Command, Goal, ORDER_SQUAD_LIMIT, Order, Phase, SquadView, Task, View};
+use conquest::Conqueror;
 use general::General;
 use scouting::Scouting;
 use serde::{Deserialize, Serialize};
@@ -63,6 +65,7 @@ pub struct Computer {
     programmed: bool,
     scouting: Scouting,
     general: General,
+    conqueror: Conqueror,
 }
 
 impl Computer {
@@ -74,6 +77,7 @@ impl Computer {
             programmed: false,
             scouting: Scouting::default(),
             general: General::default(),
+            conqueror: Conqueror::default(),
         }
     }
 
@@ -87,6 +91,9 @@ impl Computer {
         let mut orders = Vec::new();
         match view.phase() {
             Phase::Placement if !side.ready => orders.push(Order::Ready),
+            Phase::Fighting { .. } if !side.resigned && view.terms().is_some() => {
+                self.conqueror.command(view, self.level, &mut orders);
+            }
             Phase::Fighting { .. } if !side.resigned && !own.is_empty() => {
                 let enemies: Vec<_> = view.enemies().collect();
                 let objective = self.scouting.objective(view, side.team, &own, &enemies);

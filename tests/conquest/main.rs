@@ -1,6 +1,7 @@
 //! Conquest: bases, their economy and their chores.
 
 mod chores;
+mod computer;
 mod conservation;
 mod figures;
 mod queues;

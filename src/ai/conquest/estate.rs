@@ -1,0 +1,161 @@
+//! All that a seat has and sees, sorted out once for a batch of orders.
+
+use crate::ai::Level;
+use crate::ai::mechanic::is_scout;
+use crate::math::{Angle, Fine, Vec2, fx};
+use crate::rules::Purpose;
+use crate::sim::{
+    BuildingView, Chore, Economy, Errand, RobotView, Seat, SquadView, Status, View, Work,
+};
+
+/// An armed enemy this many metres from a building or a miner is a raid.
+const NEAR_BASE: i32 = 70;
+const NEAR_MINER: i32 = 45;
+
+/// The army comes before growth until it is worth so many game seconds of income.
+const GUARD_SECONDS: i64 = 90;
+
+/// One seat's side of a conquest.
+pub struct Estate<'w> {
+    pub view: View<'w>,
+    pub level: Level,
+    pub economy: &'w Economy,
+    /// Where its command centre is, and the way from there to the nearest enemy's start.
+    pub home: Vec2,
+    pub front: Angle,
+    /// Its buildings and embryos, less those that have shut down for good.
+    pub base: Vec<BuildingView<'w>>,
+    pub miners: Vec<SquadView<'w>>,
+    pub haulers: Vec<SquadView<'w>>,
+    pub scouts: Vec<SquadView<'w>>,
+    pub army: Vec<SquadView<'w>>,
+    /// The enemies in sight, buildings too.
+    pub enemies: Vec<SquadView<'w>>,
+    /// Those of them that threaten its base or its miners.
+    pub raiders: Vec<SquadView<'w>>,
+}
+
+/// Whether a squad can fight, as towers and rams can and miners cannot.
+pub fn is_dangerous(squad: &SquadView) -> bool {
+    let works = squad.building().is_none_or(|building| building.operates());
+    let ram = |figures: &crate::rules::Figures| figures.is_ram() && !is_scout(squad);
+    works && squad.model().is_none_or(|model| model.figures.is_armed() || ram(&model.figures))
+}
+
+/// Whether a robot can take no orders, or has gone to recharge and should be given none.
+fn is_away(robot: RobotView) -> bool {
+    robot.status != Status::Working || matches!(robot.errand, Some(Errand::Dock(_)))
+}
+
+/// What is left of the price of some squads, in tonnes.
+pub fn strength<'a, 'w: 'a>(squads: impl IntoIterator<Item = &'a SquadView<'w>>) -> u32 {
+    squads.into_iter().fold(0, |sum, squad| sum.saturating_add(squad.strength()))
+}
+
+impl<'w> Estate<'w> {
+    /// `None` unless the seat is in a conquest, and has a command centre.
+    pub fn of(view: &View<'w>, level: Level) -> Option<Self> {
+        let home = view.base().find(|it| it.kind().purpose == Purpose::Command)?.at();
+        let restarts = view.rules().economy.repair.restarts;
+        let mut estate = Self {
+            view: *view,
+            level,
+            economy: view.economy()?,
+            home,
+            front: Angle::default(),
+            base: view.base().filter(|it| restarts || !it.is_shut_down()).collect(),
+            miners: Vec::new(),
+            haulers: Vec::new(),
+            scouts: Vec::new(),
+            army: Vec::new(),
+            enemies: view.enemies().collect(),
+            raiders: Vec::new(),
+        };
+        let rival = estate.enemy_starts().min_by_key(|&at| (at - home).norm());
+        estate.front = Angle::of(rival.unwrap_or_default() - home);
+        for squad in view.own().filter(|squad| squad.building().is_none()) {
+            match squad.chore() {
+                Some(Chore::Miner) => estate.miners.push(squad),
+                Some(Chore::Hauler) => estate.haulers.push(squad),
+                _ if is_scout(&squad) => estate.scouts.push(squad),
+                _ if !squad.robots().all(is_away) || squad.model().is_none() => {
+                    estate.army.push(squad)
+                }
+                _ => {}
+            }
+        }
+        let raids = |foe: &SquadView| {
+            let (at, far) = (foe.centre(), foe.range().max(fx(NEAR_BASE)) + fx(10));
+            estate.base.iter().any(|building| building.at().within(at, far))
+                || estate.miners.iter().any(|miner| miner.centre().within(at, fx(NEAR_MINER)))
+        };
+        let mobile = estate.enemies.iter().copied().filter(|foe| foe.building().is_none());
+        estate.raiders = mobile.filter(is_dangerous).filter(raids).collect();
+        Some(estate)
+    }
+
+    /// Whether a seat is an enemy that is still in the game.
+    pub fn is_rival(&self, seat: Seat) -> bool {
+        let side = |seat: Seat| &self.view.sides()[usize::from(seat.0)];
+        !side(seat).resigned
+            && self.view.seat().is_some_and(|own| side(own).team != side(seat).team)
+    }
+
+    pub fn enemy_starts(&self) -> impl Iterator<Item = Vec2> {
+        let sides = self.view.sides().iter().zip((0..).map(Seat));
+        sides.filter(|&(_, seat)| self.is_rival(seat)).map(|(side, _)| side.start.at.centre())
+    }
+
+    /// A place so many metres from home towards the enemy, and to the right of that line.
+    pub fn place(&self, ahead: i32, right: i32) -> Vec2 {
+        self.view.map().clamp(self.home + Vec2::metres(ahead, right).turned(self.front))
+    }
+
+    /// Its buildings with a purpose, in any form.
+    pub fn all(&self, purpose: Purpose) -> impl Iterator<Item = BuildingView<'w>> + Clone {
+        self.base.iter().copied().filter(move |it| it.kind().purpose == purpose)
+    }
+
+    /// Those of them that work and have nothing to do.
+    pub fn idle(&self, purpose: Purpose) -> impl Iterator<Item = BuildingView<'w>> {
+        self.all(purpose).filter(|it| it.operates() && it.jobs().next().is_none())
+    }
+
+    /// All that is in its queues.
+    pub fn queued(&self) -> impl Iterator<Item = &'w Work> {
+        self.base.iter().flat_map(BuildingView::jobs).map(|job| &job.work)
+    }
+
+    /// The kind of each building that it has or has ordered, with the grade of those that it has.
+    pub fn planned(&self) -> impl Iterator<Item = (&'w crate::rules::BuildingKind, Fine)> {
+        let kinds = &self.view.rules().buildings;
+        let ordered = self.queued().filter_map(move |work| match *work {
+            Work::Embryo { kind, site: Some(_) } => Some((&kinds[kind], Fine::ONE)),
+            _ => None,
+        });
+        self.base.iter().map(|it| (it.kind(), it.grade())).chain(ordered)
+    }
+
+    /// How many of those have a purpose.
+    pub fn count(&self, purpose: Purpose) -> usize {
+        self.planned().filter(|(kind, _)| kind.purpose == purpose).count()
+    }
+
+    /// How many refineries work. It is the measure of how far the base has come.
+    pub fn stage(&self) -> usize {
+        self.all(Purpose::Refinery).filter(BuildingView::operates).count()
+    }
+
+    /// Whether an armed enemy is within so many metres of a place.
+    pub fn is_unsafe(&self, at: Vec2, metres: i32) -> bool {
+        self.enemies.iter().any(|foe| foe.centre().within(at, fx(metres)) && is_dangerous(foe))
+    }
+
+    /// Whether troops must come before growth.
+    pub fn is_short_of_troops(&self) -> bool {
+        let seconds = if self.level == Level::Rush { 3 * GUARD_SECONDS } else { GUARD_SECONDS };
+        let wanted = self.economy.income.saturating_mul_int(seconds).saturating_to_num::<u32>();
+        !self.miners.is_empty()
+            && strength(&self.army) < wanted.max(strength(&self.raiders) * 3 / 2)
+    }
+}
