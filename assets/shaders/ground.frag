@@ -182,7 +182,9 @@ void main() {
     colour = mix(colour, tone(DESERT, 0.6 + fine.x * 0.5), beach * 0.85);
     if (kinds.y == WATER) colour *= 1.0 - 0.25 * smoothstep(0.7, 0.0, kinds.z) * open;
     vec4 traces = read(works, p);
-    colour = mix(colour, vec3(0.46, 0.36, 0.24) * (1.0 + fine.y * 0.5), traces.b * (0.42 + small.x * 0.6));
+    // From far out lumps of ore are too small to see, so the stain has their colour.
+    vec3 stain = mix(vec3(0.34, 0.24, 0.15), vec3(1.0, 0.72, 0.2), smoothstep(0.1, 0.45, grain.y * grain.z));
+    colour = mix(colour, stain * (1.0 + fine.y * 0.5), traces.b * (0.68 + small.x * 0.5));
     colour = mix(colour, tone(EARTH, 0.1 + fine.y), smoothstep(0.3, 0.9, traces.a + fine.x * 0.4) * 0.5);
     colour *= 1.0 - land.b * 0.2 - land.a * 0.5 * open;
 

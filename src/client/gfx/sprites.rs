@@ -55,6 +55,11 @@ impl Sprite {
         Self { light, ..self }
     }
 
+    /// The same, filled with the colour of its picture's middle, so that a thin one keeps sharp ends.
+    pub fn solid(self) -> Self {
+        self.narrowed(-self.breadth.abs())
+    }
+
     /// The same, wholly in shades of its colour.
     pub fn traced(self) -> Self {
         self.lit(-1.0)
@@ -65,7 +70,7 @@ impl Sprite {
         let [red, green, blue, opacity] = self.tint;
         let color = Color32::from_rgb(red, green, blue).gamma_multiply_u8(opacity);
         let (ahead, first) = (Vec2::angled(self.angle) * self.side, mesh.vertices.len() as u32);
-        let part = Picture(self.picture as u16).uv().scale_from_center(0.97);
+        let part = self.picture().uv().scale_from_center(0.97);
         for corner in [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]].map(Vec2::from) {
             let off = ahead * (corner.x - 0.5) - ahead.rot90() * (corner.y - 0.5) * self.breadth;
             mesh.vertices.push(Vertex { pos: self.at + off, uv: part.lerp_inside(corner), color });
@@ -77,6 +82,11 @@ impl Sprite {
     #[inline]
     pub fn turned(self, angle: f32) -> Self {
         Self { angle, ..self }
+    }
+
+    /// What it shows.
+    pub fn picture(self) -> Picture {
+        Picture(self.picture as u16)
     }
 
     /// From 0 to 1.

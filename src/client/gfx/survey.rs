@@ -230,9 +230,9 @@ impl<'map> Survey<'map> {
                     lying.push(put(boulder, 0.6, 1.9, stone).turned(turn - 0.5));
                 }
                 Kind::ROCK | Kind::WATER | Kind::CHASM => {}
-                _ if chance < richness(cell) * 0.09 => {
-                    lying.push(put(ore, 0.8, 0.8 + shade * 0.9, stone).turned(turn - 0.5))
-                }
+                _ if chance < richness(cell) * 0.85 => lying.push(
+                    put(ore, 0.8, 0.8 + shade * 1.3 * richness(cell), stone).turned(turn - 0.5),
+                ),
                 Kind::GRASS if near && chance > 0.992 => {
                     lying.push(put(foliage.bloom, 1.0, 0.8, stone))
                 }

@@ -8,12 +8,12 @@ use egui::emath::Rot2;
 use egui::{Color32, Pos2, Vec2, vec2};
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI, TAU};
 
-const SOOT: Color32 = Color32::from_rgb(88, 84, 84);
+const SOOT: Color32 = Color32::from_rgb(176, 174, 172);
 const STEAM: Color32 = Color32::from_rgb(244, 244, 240);
 const PLASMA: Color32 = Color32::from_rgb(110, 226, 255);
 const MELT: Color32 = Color32::from_rgb(255, 150, 40);
 /// How far a tower's gun reaches from its middle.
-const MUZZLE: f32 = 128.0;
+const MUZZLE: f32 = 144.0;
 
 /// All about a standing building that changes its picture from moment to moment.
 #[derive(Clone, Copy)]
@@ -66,6 +66,8 @@ enum Fitting {
     /// Shines with work, and this brightly without.
     Glow(Color32, f32),
     Chimney(Color32),
+    /// Swirls in a furnace.
+    Melt,
     /// Grows with what is in store.
     Heap,
     /// Carries ore northwards.
@@ -86,9 +88,8 @@ fn fittings(purpose: Purpose) -> &'static [(Fitting, [f32; 2], f32)] {
     match purpose {
         Purpose::Command => &[
             (Wheel("fan", 0.4), [62.0, 61.0], 29.0),
-            (Glow(PLASMA, 0.0), [0.0, -2.0], 104.0),
             (Scanner, [62.0, -61.0], 44.0),
-            (Beacon, [0.0, -2.0], 62.0),
+            (Beacon, [0.0, -2.0], 56.0),
         ],
         Purpose::Factory => &[
             (Wheel("fan", 0.45), [-70.0, 2.0], 20.0),
@@ -99,11 +100,12 @@ fn fittings(purpose: Purpose) -> &'static [(Fitting, [f32; 2], f32)] {
         Purpose::Refinery => &[
             (Heap, [-37.0, 48.0], 88.0),
             (Belt, [-40.0, 20.0], 17.0),
-            (Glow(MELT, 0.0), [-40.0, -48.0], 86.0),
+            (Glow(MELT, 0.0), [-40.0, -48.0], 96.0),
+            (Melt, [-40.0, -48.0], 54.0),
             (Chimney(SOOT), [2.0, -76.0], 30.0),
         ],
         Purpose::Power => &[
-            (Glow(PLASMA, 0.45), [0.0, 0.0], 150.0),
+            (Glow(PLASMA, 0.0), [0.0, 0.0], 170.0),
             (Wheel("impeller", 0.16), [0.0, 0.0], 86.0),
             (Still("bolt"), [0.0, 0.0], 46.0),
             (Arcs, [0.0, 0.0], 66.0),
@@ -150,6 +152,9 @@ impl Premises {
                     to.push(self.tinted("puff", at, side, colour).faded(shine));
                     to.push(self.tinted("puff", at, side * 0.5, heart).faded(shine));
                 }
+                Fitting::Melt if effort > 0.0 => {
+                    to.push(part("fire").turned(worked * 0.05).faded(effort))
+                }
                 Fitting::Heap if bustle.store > 0.0 => {
                     let side = side * (0.3 + 0.7 * bustle.store.min(1.0).sqrt());
                     to.push(self.part("heap", at, side).lit(light));
@@ -171,7 +176,8 @@ impl Premises {
                 Fitting::Gun => {
                     for n in 0..usize::from(bustle.barrels.min(3)) {
                         let middle = barrel(bustle, n, MUZZLE * 0.66 - bustle.kicks[n] * 16.0);
-                        let barrel = self.part("barrel", middle * grown, side * 0.68).narrowed(0.3);
+                        let barrel =
+                            self.part("barrel", middle * grown, side * 0.78).narrowed(0.26);
                         self.raise(barrel.turned(bustle.gun).lit(light), 12.0, to);
                     }
                     self.raise(part("cupola").turned(bustle.gun), 10.0, to);
@@ -283,9 +289,11 @@ impl Premises {
     ) {
         for n in (0..7u8).map(f32::from).filter(|_| thickness > 0.0) {
             let risen = (beat * 0.011 + n / 7.0 + from.y * 0.013).rem_euclid(1.0);
-            let drift = vec2(1.7 * risen + (n * 2.4).sin() * 0.35, -3.4) * side * risen;
-            let cloud = self.tinted("puff", from + drift, side * (0.9 + risen * 2.2), colour);
-            air.push(cloud.faded(thickness * (risen * 9.0).min(1.0) * (1.0 - risen)));
+            let drift = vec2(1.7 * risen + (n * 2.4).sin() * 0.45, -3.6) * side * risen;
+            let cloud = self.tinted("cloud", from + drift, side * (0.6 + risen * 1.7), colour);
+            air.push(
+                cloud.turned(n + risen).faded(thickness * (risen * 9.0).min(1.0) * (1.0 - risen)),
+            );
         }
     }
 

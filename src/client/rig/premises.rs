@@ -9,7 +9,7 @@ use egui::emath::easing::{back_out, cubic_in_out};
 use egui::{Color32, Pos2, Rect, Vec2, vec2};
 use std::f32::consts::FRAC_PI_2;
 
-/// How much of the art a sprite shows: the plot, and the trodden ground round it.
+/// How much of the art a sprite shows: the plot, and a margin.
 const SHEET: f32 = 213.4;
 /// The corners of a plot, as directions.
 const CORNERS: [Vec2; 4] = [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(1.0, 1.0), vec2(-1.0, 1.0)];
@@ -74,34 +74,37 @@ impl Premises {
         self.sheet(Picture::building(self.purpose), share)
     }
 
+    /// Half the length of its shadow. The small buildings are the taller for their plots.
+    fn height(&self) -> f32 {
+        if matches!(self.purpose, Purpose::Command | Purpose::Factory) { 12.0 } else { 18.0 }
+    }
+
     /// The shadow of roofs that have risen so far, drawn out from their foot.
     fn shadow(&self, roofs: Sprite, risen: f32) -> [Sprite; 2] {
-        [7.0, 15.0].map(|length| {
+        [1.0, 2.0].map(|steps| {
             let mut shadow = roofs.lit(0.0).faded(0.2 * risen);
-            shadow.at += vec2(0.6, 0.8) * self.points(length) * risen;
+            shadow.at += vec2(0.6, 0.8) * self.points(self.height()) * steps * risen;
             shadow
         })
     }
 
-    /// Adds it as it stands: to the ground, and to what is above that.
-    pub fn stand(&self, bustle: &Bustle, ground: &mut Vec<Sprite>, above: &mut Vec<Sprite>) {
+    /// The earth that is trodden bare round its plot.
+    pub fn apron(&self, earth: Color32) -> Sprite {
+        Self { colour: earth, ..*self }.sheet(Picture::named("apron"), Vec2::splat(1.36))
+    }
+
+    /// Adds it as it stands.
+    pub fn stand(&self, bustle: &Bustle, to: &mut Vec<Sprite>) {
         let roofs = self.roofs(Vec2::ONE);
-        ground.push(self.cover("foundation").lit(bustle.light.min(1.0)));
-        ground.extend(self.shadow(roofs, 1.0));
-        above.push(roofs.lit(bustle.light));
-        self.fit(bustle, 1.0, above);
+        to.push(self.cover("foundation").lit(bustle.light.min(1.0)));
+        to.extend(self.shadow(roofs, 1.0));
+        to.push(roofs.lit(bustle.light));
+        self.fit(bustle, 1.0, to);
     }
 
     /// Adds it part of the way from its crawler, at 0, to standing, at 1. Legs reach for the corners,
     /// the foundation slides out, and the roofs open over the `crawler` between two gantries.
-    pub fn unfold(
-        &self,
-        progress: f32,
-        bustle: &Bustle,
-        crawler: &[Sprite],
-        ground: &mut Vec<Sprite>,
-        above: &mut Vec<Sprite>,
-    ) {
+    pub fn unfold(&self, progress: f32, bustle: &Bustle, crawler: &[Sprite], to: &mut Vec<Sprite>) {
         let eased = |from, to| cubic_in_out(step(progress, from, to));
         let opened = |first: f32, least: f32| {
             let shares = vec2(eased(first, first + 0.16), eased(first + 0.14, first + 0.3));
@@ -111,31 +114,31 @@ impl Premises {
         for corner in CORNERS.into_iter().filter(|_| progress < 0.4) {
             let ends = [Vec2::ZERO, corner * reach].map(|end| self.place(end));
             let leg = Sprite::between(Picture::named("gantry"), ends, self.points(130.0), DUST);
-            ground.extend([leg, self.part("reactor", corner * reach, 24.0)]);
+            to.extend([leg, self.part("reactor", corner * reach, 24.0)]);
         }
-        ground.push(self.sheet(Picture::named("foundation"), slab).lit(bustle.light.min(1.0)));
+        to.push(self.sheet(Picture::named("foundation"), slab).lit(bustle.light.min(1.0)));
         let stirred = step(progress, 0.08, 0.14) - step(progress, 0.38, 0.48);
         for n in (0..16u8).map(f32::from).filter(|_| stirred > 0.0) {
             let (age, way) = ((bustle.beat * 0.025 + n * 0.37).fract(), Vec2::angled(n * 2.4));
             let at = way / way.abs().max_elem() * slab * (96.0 + age * 22.0);
             let cloud = self.tinted("puff", at, 30.0 + age * 44.0, DUST);
-            ground.push(cloud.faded(stirred * 2.8 * age * (1.0 - age)));
+            to.push(cloud.faded(stirred * 2.8 * age * (1.0 - age)));
         }
 
         let gone = step(progress, 0.5, 0.62);
-        above.extend(crawler.iter().filter(|_| gone < 1.0).map(|part| part.faded(1.0 - gone)));
+        to.extend(crawler.iter().filter(|_| gone < 1.0).map(|part| part.faded(1.0 - gone)));
         let (spread, risen) = (opened(0.42, 0.3), eased(0.5, 0.9));
         if progress > 0.38 {
             let roofs = self.roofs(spread * (0.92 + risen * 0.08));
-            ground.extend(self.shadow(roofs, risen));
+            to.extend(self.shadow(roofs, risen));
             let light = bustle.light * (0.62 + risen * 0.38);
-            above.push(roofs.lit(light).faded(step(progress, 0.38, 0.44)));
+            to.push(roofs.lit(light).faded(step(progress, 0.38, 0.44)));
         }
         if progress > 0.86 {
-            self.fit(bustle, back_out(step(progress, 0.86, 0.98)), above);
+            self.fit(bustle, back_out(step(progress, 0.86, 0.98)), to);
         }
         let rigged = step(progress, 0.38, 0.44) - step(progress, 0.9, 0.97);
-        self.rig_up(spread, bustle.beat, rigged, above);
+        self.rig_up(spread, bustle.beat, rigged, to);
     }
 
     /// Adds two gantries that weld their way over a share of its plot.

@@ -19,8 +19,6 @@ const DOTS: f32 = 3.5;
 /// Ticks that a shield shines, and that a wreck smokes.
 const FLASH: f32 = 9.0;
 const SMOULDER: f32 = 420.0;
-/// From this radius in metres a wreck is drawn as that of a building.
-const RUIN: f32 = 4.0;
 const DUST: Color32 = Color32::from_rgb(216, 200, 164);
 pub(super) const SMOKE: Color32 = Color32::from_rgb(52, 48, 46);
 pub(super) const EMBER: Color32 = Color32::from_rgb(255, 130, 30);
@@ -174,8 +172,8 @@ pub(super) fn bars(
     for ((share, colour), row) in shares.zip([0.0, 5.0]) {
         let (left, bar) = (top + vec2(-width / 2.0, row), Picture::named("bar"));
         let span = |from: f32, to: f32| [left + vec2(from, 0.0), left + vec2(to, 0.0)];
-        layer.push(Sprite::between(bar, span(-1.0, width + 1.0), 5.0, INK));
-        layer.push(Sprite::between(bar, span(0.0, width * share.min(1.0)), 3.0, colour));
+        layer.push(Sprite::between(bar, span(-1.0, width + 1.0), 5.0, INK).solid());
+        layer.push(Sprite::between(bar, span(0.0, width * share.min(1.0)), 3.0, colour).solid());
     }
 }
 
@@ -196,9 +194,7 @@ pub(super) fn draw_wrecks(brush: &Brush, scene: &mut Scene) {
             INK.lerp_to_gamma(EMBER, heat * (0.8 + 0.2 * (brush.beat * 0.5 + luck * 9.0).sin()));
         let left = if burns > 0.0 { ((burns - age) / 60.0).clamp(0.3, 1.0) } else { 1.0 };
         // That of a siege engine holds one cell, and is drawn with the ground.
-        if metres >= RUIN {
-            scene.lying.push(sprite("ruin", at, radius * 2.6, glow).faded(left));
-        } else if metres >= 1.0 {
+        if metres >= 1.0 {
             scene.lying.push(sprite("hulk", at, radius * 2.6, glow).turned(luck * TAU).faded(left));
         }
         for n in (0..5u8).filter(|_| heat > 0.0 && radius > HULLS).map(f32::from) {

@@ -109,7 +109,7 @@ impl Buildings {
             let wear = Wear { id, left: share(building.mass(), building.full_mass()) };
             let structure = Structure { brush, building, premises, bustle, pace, wear };
             if brush.camera.scale() < TOKENS {
-                scene.driving.extend(premises.token(bustle.light));
+                scene.driving.extend(premises.token(bustle.light.min(1.0)));
             } else if building.form() == Form::Standing {
                 structure.stand(scene);
             } else {
@@ -138,7 +138,8 @@ fn bustle(
         worked: pace.worked,
         effort: pace.effort,
         live: building.operates(),
-        light: 1.0 - pace.gloom * (1.0 - DARK),
+        // A small picture is mostly outline, and needs more light.
+        light: egui::lerp((1.16 - brush.camera.scale() / 100.0).max(1.0)..=DARK, pace.gloom),
         store: share(building.ore() + building.scrap(), store.into()),
         barrels: building.kind().cannon.map_or(0, |cannon| cannon.barrels),
         ..Bustle::RESTING

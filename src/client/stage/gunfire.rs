@@ -2,11 +2,12 @@
 
 use super::Moment;
 use super::robots::{KICK, Robots};
+use super::ruins::Ruin;
 use super::troops::quirk;
 use crate::client::art::{Picture, seat_colour};
 use crate::client::camera::Camera;
 use crate::client::gfx::{Scene, Sprite};
-use crate::math::{Angle, Vec2, fx, ratio};
+use crate::math::{Vec2, fx, ratio};
 use crate::sim::{Event, Rocket, View, Weapon};
 use egui::{Color32, Pos2, vec2};
 use std::collections::{BTreeMap, VecDeque};
@@ -49,21 +50,6 @@ fn life(event: &Event) -> f32 {
         Event::ShotDown { .. } | Event::Collision { .. } => BLAST / 2.0,
         _ => 0.0,
     }
-}
-
-/// The blasts, each with its tick, that tear through a building that has just been destroyed.
-fn collapse(event: &Event, view: View) -> Option<impl Iterator<Item = (Event, u32)>> {
-    let Event::SquadLost { squad, at } = *event else { return None };
-    let building = view.squad(squad)?.building().filter(|building| building.form().is_rooted())?;
-    let side = fx(building.kind().width.max(building.kind().height).into());
-    let blast = move |n: u32| {
-        let out = Vec2::new(side * ratio(2, 5), fx(0)).turned(Angle::degrees(n as i32 * 137));
-        // The first and the last are the great ones.
-        let (at, radius) =
-            if n.is_multiple_of(7) { (at, side * ratio(4, 5)) } else { (at + out, side / 3) };
-        (Event::Blast { at, radius }, view.tick() + n * 3)
-    };
-    Some((0..8).map(blast))
 }
 
 /// Where a missile was a tick ago and where it is. Those of a salvo follow one line, so each is
@@ -169,7 +155,7 @@ impl Gunfire {
         self.recent.retain(|(event, seen)| (tick.abs_diff(*seen) as f32) < life(event));
         self.recent
             .extend(events.iter().filter(|event| life(event) > 0.0).map(|&event| (event, tick)));
-        self.recent.extend(events.iter().filter_map(|event| collapse(event, view)).flatten());
+        self.recent.extend(Ruin::among(events, view).flat_map(Ruin::blasts));
         for (_, rocket) in view.rockets() {
             let trail = self.trails.entry(rocket.number).or_default();
             if trail.back().is_none_or(|&(_, seen)| seen < tick) {

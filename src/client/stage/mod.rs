@@ -6,7 +6,10 @@ mod effects;
 mod gunfire;
 mod plans;
 mod robots;
+mod ruins;
 mod structure;
+#[cfg(test)]
+mod tests;
 mod troops;
 
 pub use robots::share;
@@ -67,6 +70,7 @@ pub struct Stage {
     troops: troops::Troops,
     effects: effects::Effects,
     gunfire: gunfire::Gunfire,
+    ruins: ruins::Ruins,
     /// How far the session's clock has been wound on ahead of the window's.
     lead: Duration,
     now: Duration,
@@ -83,6 +87,7 @@ impl Stage {
             troops: troops::Troops::default(),
             effects: effects::Effects::default(),
             gunfire: gunfire::Gunfire::default(),
+            ruins: ruins::Ruins::default(),
             cost: Duration::ZERO,
             lead: Duration::ZERO,
             now: Duration::ZERO,
@@ -98,6 +103,7 @@ impl Stage {
         self.effects.note(&events, view.tick());
         self.troops.robots.note(&events, view);
         self.gunfire.note(&events, view);
+        self.ruins.note(&events, view);
         events
     }
 
@@ -138,6 +144,7 @@ impl Stage {
             region: view.region(),
             camera,
         });
+        self.ruins.draw(&moment, &camera, scene);
         self.troops.draw(&moment, &camera, selected, scene);
         self.effects.draw(&moment, &camera, scene);
         self.gunfire.draw(&moment, &camera, &self.troops.robots, scene);

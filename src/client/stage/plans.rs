@@ -1,7 +1,7 @@
 //! What is not there to be seen: enemy buildings as they were last known, and a side's own plans.
 
 use super::buildings::{TOKENS, on_screen};
-use super::structure::{Wear, stars};
+use super::structure::{Wear, earth, stars};
 use crate::client::art::{Picture, seat_colour};
 use crate::client::camera::Camera;
 use crate::client::gfx::{Scene, Sprite};
@@ -11,7 +11,7 @@ use crate::sim::{Piece, View};
 use egui::Color32;
 
 /// How brightly a remembered building is drawn: about as the ground under fog is.
-const REMEMBERED: f32 = 0.58;
+const REMEMBERED: f32 = 0.66;
 const BLUEPRINT: Color32 = Color32::from_rgb(150, 215, 255);
 
 /// Adds the enemy buildings that are out of sight to a scene.
@@ -25,7 +25,8 @@ pub(super) fn draw_landmarks(view: View, camera: &Camera, scene: &mut Scene) {
             continue;
         }
         let bustle = Bustle { light: REMEMBERED, ..Bustle::RESTING };
-        premises.stand(&bustle, &mut scene.lying, &mut scene.driving);
+        scene.lying.push(premises.apron(earth(view)).lit(REMEMBERED));
+        premises.stand(&bustle, &mut scene.driving);
         let wear = Wear { id: landmark.id, left: f32::from(landmark.health) / 100.0 };
         wear.scorch(&premises, &mut scene.driving);
         stars(&premises, landmark.level, REMEMBERED, &mut scene.driving);

@@ -4,19 +4,19 @@ use super::bodies::{EMBER, SMOKE, bars};
 use super::buildings::{Pace, TOKENS};
 use super::robots::Brush;
 use super::troops::quirk;
-use crate::client::art::{Picture, seat_colour};
+use crate::client::art::{Picture, ground_tones, seat_colour};
 use crate::client::gfx::{Scene, Sprite};
 use crate::client::rig::{Bustle, Premises, Rig, Stance, worm};
 use crate::client::theme::{ALARM, GOLD, GREEN, INK, SHIELD};
-use crate::rules::Form;
-use crate::sim::{BuildingView, SquadId, Stall, Work};
+use crate::rules::{CellKindId, Form};
+use crate::sim::{BuildingView, SquadId, Stall, View, Work};
 use egui::{Color32, Vec2, vec2};
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 /// The most holes in a building, each of which stands for an equal part of its mass.
 const HOLES: u32 = 9;
 /// How thick a worm is, in metres.
-pub(super) const GIRTH: f32 = 0.62;
+pub(super) const GIRTH: f32 = 0.7;
 
 /// The harm that a building has taken.
 #[derive(Clone, Copy)]
@@ -61,23 +61,29 @@ impl Wear {
         for (at, opened) in self.holes().step_by(2).filter(|_| smoking > 0.0) {
             for n in (0..4u8).map(f32::from).filter(|_| burning > 0.0) {
                 let risen = (beat * 0.045 + n / 4.0 + at.x).rem_euclid(1.0);
-                let place = at + vec2((n * 2.4).sin() * 6.0 + risen * 9.0, risen * -24.0);
-                let flame = premises.part("fire", place, 38.0 * opened * (1.0 - risen * 0.7));
+                let place = at + vec2((n * 2.4).sin() * 6.0 + risen * 13.0, -8.0 - risen * 34.0);
+                let flame = premises.part("fire", place, 62.0 * opened * (1.0 - risen * 0.7));
                 let shine = burning * (risen * 6.0).min(1.0) * (1.0 - risen * risen);
-                scene.aloft.push(flame.turned(n + beat * 0.05).faded(shine));
+                scene.aloft.push(flame.turned(-1.2).narrowed(0.68).faded(shine));
             }
             let glow = premises.tinted("puff", at, 56.0, EMBER);
             scene
                 .driving
                 .push(glow.faded(smoking * opened * (0.5 + (beat * 0.4 + at.y).sin() * 0.1)));
-            premises.plume(at, 30.0, SMOKE, smoking * opened * 0.8, beat, &mut scene.flying);
+            premises.plume(at, 42.0, SMOKE, smoking * opened * 0.8, beat, &mut scene.flying);
         }
     }
 }
 
+/// The colour of a sector's bare earth.
+pub(super) fn earth(view: View) -> Color32 {
+    let [dark, light] = ground_tones(view.map().kinds(), CellKindId::EARTH, view.region());
+    dark.lerp_to_gamma(light, 0.5)
+}
+
 /// Adds a star for each upgrade, in the south-west corner.
 pub(super) fn stars(premises: &Premises, level: u16, light: f32, to: &mut Vec<Sprite>) {
-    let side = (11.0 / premises.points(1.0)).clamp(22.0, 44.0);
+    let side = (15.0 / premises.points(1.0)).clamp(22.0, 48.0);
     to.extend((0..level.min(8)).map(|n| {
         let at = vec2(-96.0 + side * (0.4 + f32::from(n) * 0.8), 96.0 - side * 0.4);
         premises.part("star", at, side).lit(light)
@@ -92,7 +98,8 @@ impl Structure<'_> {
     /// Adds one that stands.
     pub(super) fn stand(&self, scene: &mut Scene) {
         let Self { premises, bustle, wear, .. } = self;
-        premises.stand(bustle, &mut scene.lying, &mut scene.driving);
+        scene.lying.push(premises.apron(earth(self.brush.moment.view)));
+        premises.stand(bustle, &mut scene.driving);
         self.show_work(&mut scene.driving);
         wear.scorch(premises, &mut scene.driving);
         premises.fume(bustle, &mut scene.driving, &mut scene.flying);
@@ -114,7 +121,8 @@ impl Structure<'_> {
         let square = (heading / FRAC_PI_2).round() * FRAC_PI_2;
         let stance = Stance::facing(egui::lerp(heading..=square, (progress * 8.0).min(1.0)));
         rig.dress(premises.place(Vec2::ZERO), radius, self.colour(), &stance, &mut crawler);
-        premises.unfold(progress, &self.bustle, &crawler, &mut scene.lying, &mut scene.driving);
+        scene.lying.push(premises.apron(earth(moment.view)).faded((progress * 3.0).min(1.0)));
+        premises.unfold(progress, &self.bustle, &crawler, &mut scene.driving);
     }
 
     /// What a friend is making takes shape, piece by piece over its own blueprint.

@@ -12,7 +12,7 @@ use crate::client::gfx::{Scene, Sprite};
 use crate::client::theme::GOLD;
 use crate::math::{Angle, UNIT, Vec2};
 use crate::rules::Role;
-use crate::sim::{Action, SoldierView, SquadId, SquadView};
+use crate::sim::{Action, Chore, SoldierView, SquadId, SquadView};
 use egui::{Color32, Pos2, Rect, vec2};
 use std::collections::BTreeMap;
 
@@ -41,7 +41,8 @@ pub struct Banner {
     pub middle: [f64; 2],
     /// What it hangs over, in metres: that middle, or one of the robots, which may be far apart.
     pub foot: [f64; 2],
-    /// Whether it is drawn. A building on its plot needs none.
+    /// Whether it is drawn. A building on its plot needs none, and those of a base's miners and
+    /// haulers would hide it.
     pub hung: bool,
     /// The middle that the simulation gives.
     pub(super) centre: Vec2,
@@ -291,8 +292,11 @@ impl Troops {
                 continue;
             }
             let ringed = selected.contains(&squad.id());
-            let hung = squad.building().is_none_or(|building| building.plot().is_none());
-            let drawn = (hung && scale > BANNERS_ONLY).then(|| match squad.model() {
+            let rooted = squad.building().is_some_and(|building| building.plot().is_some());
+            let works = view.terms().is_some()
+                && squad.chore().is_some_and(|chore| chore != Chore::Recharge);
+            let hung = !rooted && (ringed || !works);
+            let drawn = (!rooted && scale > BANNERS_ONLY).then(|| match squad.model() {
                 Some(model) => self.robots.draw_squad(&machines, (squad, model), ringed, scene),
                 None => [self.draw_squad(&brush, squad, ringed, scene); 2],
             });
@@ -322,8 +326,8 @@ impl Troops {
             });
         }
         self.banners.sort_by_key(|banner| banner.hung);
-        let rooted = self.banners.partition_point(|banner| !banner.hung);
-        part(&mut self.banners[rooted..]);
+        let furled = self.banners.partition_point(|banner| !banner.hung);
+        part(&mut self.banners[furled..]);
     }
 
     /// Draws a squad's living soldiers. Gives their middle, in metres.
