@@ -11,7 +11,7 @@ use super::screens::{Backdrop, Next, Screen, Waiting};
 use super::settings::Settings;
 use super::theme::GOLD;
 use super::widgets::{floating, strip};
-use crate::codec::{Shared, home};
+use crate::codec::home;
 use crate::setup::{Plan, SetupError};
 use crate::sim::Seat;
 use egui::{Align2, Context};
@@ -119,10 +119,10 @@ impl App {
         match exit {
             Exit::Again(Ok(battle)) => self.go(Next::Battle(battle)),
             Exit::Again(Err(error)) => self.tell(error.to_string()),
-            Exit::Keys => self.go(Next::Screen(Screen::Keys(None))),
+            Exit::Keys => self.go(Next::Screen(Screen::Keys(Default::default()))),
             Exit::Designer => {
                 let view = self.battle.as_ref().map(Battle::view);
-                let rules = view.map(|view| Shared::new(view.rules().clone()));
+                let rules = view.map(|view| view.researched_rules());
                 let colour = seat_colour(view.and_then(|view| view.seat()).unwrap_or(Seat(0)));
                 let designer = Designer::new(Library::of_player(), rules, colour);
                 self.go(Next::Screen(Screen::Designer(designer)));

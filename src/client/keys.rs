@@ -54,6 +54,47 @@ pub enum Action {
     Overlay,
     Fullscreen,
     Screenshot,
+    /// The building at this place in the palette.
+    Build(u8),
+    Wall,
+    Gate,
+    Clear,
+    Technology,
+    Designer,
+    Home,
+    NextBuilding,
+    IdleMiner,
+    Refill,
+    /// What the selected building makes, by its place in the panel.
+    Offer(u8),
+    Worm,
+    Repair,
+    Upgrade,
+    Pack,
+    Unfold,
+    Rally,
+    Repeat,
+    PauseWork,
+    CancelWork,
+}
+
+/// When an action's key works. A key may do one thing for squads and another for buildings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Scope {
+    /// Whatever is selected.
+    #[default]
+    Always,
+    /// Unless only buildings are selected.
+    Squads,
+    /// When only buildings are.
+    Buildings,
+}
+
+impl Scope {
+    /// Whether both can hold at once.
+    pub fn meets(self, other: Self) -> bool {
+        self == other || self == Self::Always || other == Self::Always
+    }
 }
 
 /// An action, as players meet it.
@@ -77,7 +118,7 @@ pub const GROUPS: usize = 10;
 
 /// Every action.
 #[rustfmt::skip]
-pub static ACTIONS: [Listing; 49] = [
+pub static ACTIONS: [Listing; 90] = [
     list(Action::Aim(Aim::AttackMove), Key::A, "Attack move", "Click or drag: go there and fight whoever is met. Click an enemy or a wall to attack it."),
     list(Action::Aim(Aim::AttackArea), Key::R, "Attack area", "Click a place: squads fight round it by their own judgement."),
     list(Action::Aim(Aim::Patrol), Key::T, "Patrol", "Click a place: go to and fro, and fight whoever is met."),
@@ -88,7 +129,7 @@ pub static ACTIONS: [Listing; 49] = [
     list(Action::Aim(Aim::Mine), Key::M, "Mine", "Click ground with ore: robots with drills dig there."),
     list(Action::Aim(Aim::Salvage), Key::Y, "Salvage", "Click a wreck: robots with holds take it in."),
     list(Action::Aim(Aim::Lift), Key::L, "Lift", "Click robots: robots with holds carry as many as fit."),
-    list(Action::Aim(Aim::Dock), Key::K, "Dock", "Click friendly robots: stay in touch, so that batteries charge and cargo passes to the larger hold."),
+    list(Action::Aim(Aim::Dock), Key::K, "Dock", "Click friendly robots or a building: stay in touch, so that batteries charge and cargo passes to the larger hold."),
     list(Action::Unload, Key::U, "Unload", "Set down the robots in the holds."),
     list(Action::Form(Formation::Line), Key::Z, "Line", "Wide, in close order."),
     list(Action::Form(Formation::Wedge), Key::X, "Wedge", "Riders in a wedge go through a squad where a line stalls."),
@@ -99,6 +140,7 @@ pub static ACTIONS: [Listing; 49] = [
     list(Action::Temper(Aggression::Low), Key::Q, "Low aggression", "Give enemies a wide berth, and keep ranks."),
     list(Action::Temper(Aggression::Normal), Key::W, "Normal aggression", "Meet enemies that come close."),
     list(Action::Temper(Aggression::High), Key::E, "High aggression", "Seek enemies out, and break ranks to get at them."),
+    list(Action::Refill, Key::N, "Refill", "Have a muster hall replace the fallen. Squads that are too far from it march there."),
     list(Action::Pan(-1, 0), Key::ArrowLeft, "Pan left", ""),
     list(Action::Pan(1, 0), Key::ArrowRight, "Pan right", ""),
     list(Action::Pan(0, -1), Key::ArrowUp, "Pan up", ""),
@@ -127,11 +169,55 @@ pub static ACTIONS: [Listing; 49] = [
     list(Action::Overlay, Key::F3, "Debug overlay", ""),
     list(Action::Fullscreen, Key::F11, "Full screen", ""),
     list(Action::Screenshot, Key::F12, "Screenshot", ""),
+    list(Action::Build(0), Key::F4, "Build 1", ""),
+    list(Action::Build(1), Key::F5, "Build 2", ""),
+    list(Action::Build(2), Key::F6, "Build 3", ""),
+    list(Action::Build(3), Key::F7, "Build 4", ""),
+    list(Action::Build(4), Key::F8, "Build 5", ""),
+    list(Action::Build(5), Key::F9, "Build 6", ""),
+    list(Action::Build(6), Key::F10, "Build 7", ""),
+    list(Action::Wall, Key::OpenBracket, "Lay wall", "Drag along the ground."),
+    list(Action::Gate, Key::CloseBracket, "Lay gate", "Click your wall, or drag along the ground. Only your team gets through."),
+    list(Action::Clear, Key::Backslash, "Clear wall", "Drag along your walls and gates, laid or planned, to take them away."),
+    list(Action::Technology, Key::F1, "Technology", "Choose what your research centres improve."),
+    list(Action::Designer, Key::Slash, "Design robots", "Open the designer. Your factories offer what you save there."),
+    list(Action::Home, Key::Home, "Command centre", ""),
+    list(Action::NextBuilding, Key::Tab, "Next building", ""),
+    list(Action::IdleMiner, Key::Period, "Idle miner", "Go to the next miner that has nothing to do."),
+    list(Action::Repair, Key::M, "Repair", "Restore its mass."),
+    list(Action::Upgrade, Key::U, "Upgrade", "Raise its rate and its mass."),
+    list(Action::Pack, Key::K, "Pack", "Fold it up to travel. Packed, it does no work."),
+    list(Action::Unfold, Key::I, "Unfold", "Click a site: it packs if it stands, travels there and unfolds."),
+    list(Action::Rally, Key::B, "Rally", "Click a place, or just right-click one: what it makes goes there."),
+    list(Action::Repeat, Key::L, "Repeat", "Each job that is finished goes to the back of the queue."),
+    list(Action::Worm, Key::N, "Make worm", "A worm repairs the building that it sits on. A robot with a hold carries it to another."),
+    list(Action::PauseWork, Key::J, "Pause work", "Pause the first job, or resume it."),
+    list(Action::CancelWork, Key::Backspace, "Cancel work", "Drop the last job. What it has not yet spent stays yours."),
+    list(Action::Offer(0), Key::Q, "Offer 1", ""),
+    list(Action::Offer(1), Key::W, "Offer 2", ""),
+    list(Action::Offer(2), Key::E, "Offer 3", ""),
+    list(Action::Offer(3), Key::R, "Offer 4", ""),
+    list(Action::Offer(4), Key::A, "Offer 5", ""),
+    list(Action::Offer(5), Key::S, "Offer 6", ""),
+    list(Action::Offer(6), Key::D, "Offer 7", ""),
+    list(Action::Offer(7), Key::F, "Offer 8", ""),
+    list(Action::Offer(8), Key::Z, "Offer 9", ""),
+    list(Action::Offer(9), Key::X, "Offer 10", ""),
+    list(Action::Offer(10), Key::C, "Offer 11", ""),
+    list(Action::Offer(11), Key::V, "Offer 12", ""),
+    list(Action::Offer(12), Key::T, "Offer 13", ""),
+    list(Action::Offer(13), Key::Y, "Offer 14", ""),
+    list(Action::Offer(14), Key::G, "Offer 15", ""),
+    list(Action::Offer(15), Key::H, "Offer 16", ""),
 ];
 
 impl Action {
-    fn place(self) -> usize {
-        ACTIONS.iter().position(|listing| listing.action == self).expect("every action is listed")
+    fn place(self) -> Option<usize> {
+        ACTIONS.iter().position(|listing| listing.action == self)
+    }
+
+    fn listed(self) -> usize {
+        self.place().expect("it is listed")
     }
 
     /// For an order that only robots take, whether a design can carry it out.
@@ -146,9 +232,20 @@ impl Action {
         }
     }
 
+    /// When its key works.
+    pub fn scope(self) -> Scope {
+        use Action::*;
+        match self {
+            Aim(_) | Hold | Stop | Unload | Form(_) | Temper(_) | Refill | Centre => Scope::Squads,
+            Offer(_) | Worm | Repair | Upgrade | Pack | Unfold | Rally | Repeat | PauseWork
+            | CancelWork => Scope::Buildings,
+            _ => Scope::Always,
+        }
+    }
+
     /// How players meet it.
     pub fn listing(self) -> &'static Listing {
-        &ACTIONS[self.place()]
+        &ACTIONS[self.listed()]
     }
 }
 
@@ -165,7 +262,7 @@ impl Listing {
     }
 }
 
-/// A key for each action, and never one key for two.
+/// A key for each action, and never one key for two whose scopes meet.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Bindings([Key; ACTIONS.len()]);
 
@@ -178,42 +275,53 @@ impl Default for Bindings {
 impl Bindings {
     /// The key for an action.
     pub fn key(&self, action: Action) -> Key {
-        self.0[action.place()]
+        self.0[action.listed()]
     }
 
-    /// That key, as it is printed on a button.
+    /// That key, as it is printed on a button. The last buttons of a long list have none.
     pub fn label(&self, action: Action) -> &'static str {
-        match self.key(action) {
+        let Some(place) = action.place() else { return "" };
+        match self.0[place] {
             Key::Escape => "Esc",
             Key::Delete => "Del",
+            Key::Backspace => "Bksp",
             key @ (Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown) => key.name(),
             key => key.symbol_or_name(),
         }
     }
 
-    /// What a key does.
-    pub fn action(&self, key: Key) -> Option<Action> {
-        self.0.iter().position(|&bound| bound == key).map(|place| ACTIONS[place].action)
+    /// The actions that have a key and work in a scope.
+    fn holders(&self, key: Key, scope: Scope) -> impl Iterator<Item = Action> {
+        let bound = ACTIONS.iter().zip(self.0).filter(move |&(_, bound)| bound == key);
+        bound.map(|(listing, _)| listing.action).filter(move |action| action.scope().meets(scope))
     }
 
     /// The action that an event sets off, if it is a fresh press of a bound key.
-    pub fn pressed(&self, event: &egui::Event) -> Option<Action> {
+    pub fn pressed(&self, event: &egui::Event, scope: Scope) -> Option<Action> {
         match *event {
-            egui::Event::Key { key, pressed: true, repeat: false, .. } => self.action(key),
+            egui::Event::Key { key, pressed: true, repeat: false, .. } => {
+                self.holders(key, scope).next()
+            }
             _ => None,
         }
     }
 
     /// Whether an action's key went down in this frame.
     pub fn was_pressed(&self, ctx: &egui::Context, action: Action) -> bool {
-        ctx.input(|input| input.events.iter().any(|event| self.pressed(event) == Some(action)))
+        let does = |event: &egui::Event| self.pressed(event, action.scope()) == Some(action);
+        ctx.input(|input| input.events.iter().any(does))
     }
 
-    /// Gives an action a key. The action that had the key, if any, gets this one's old key.
+    /// Gives an action a key. An action that is in its way gets this one's old key, or a spare
+    /// one if that would be in the way of a third.
     pub fn bind(&mut self, action: Action, key: Key) {
-        match self.action(key) {
-            Some(other) => self.0.swap(action.place(), other.place()),
-            None => self.0[action.place()] = key,
+        let ousted: Vec<_> = self.holders(key, action.scope()).filter(|&a| a != action).collect();
+        let old = std::mem::replace(&mut self.0[action.listed()], key);
+        for other in ousted {
+            let spares = [old, Key::Comma, Key::Semicolon, Key::Quote, Key::End, Key::Insert];
+            let mut spares = spares.iter().chain(Key::ALL);
+            let free = spares.find(|&&spare| self.holders(spare, other.scope()).next().is_none());
+            self.0[other.listed()] = *free.expect("there are more keys than a scope has actions");
         }
     }
 }
@@ -224,7 +332,8 @@ mod tests {
 
     fn assert_one_key_each(keys: &Bindings) {
         for listing in &ACTIONS {
-            assert_eq!(keys.action(keys.key(listing.action)), Some(listing.action));
+            let action = listing.action;
+            assert!(keys.holders(keys.key(action), action.scope()).eq([action]), "{action:?}");
         }
     }
 
@@ -233,10 +342,21 @@ mod tests {
         let mut keys = Bindings::default();
         assert_one_key_each(&keys);
         keys.bind(Action::Pan(0, 1), Key::S);
-        assert_eq!(keys.action(Key::S), Some(Action::Pan(0, 1)));
+        assert_eq!(keys.key(Action::Pan(0, 1)), Key::S);
         assert_eq!(keys.key(Action::Stop), Key::ArrowDown);
         keys.bind(Action::Stop, Key::J);
-        assert_eq!(keys.action(Key::ArrowDown), None);
+        assert_eq!(keys.holders(Key::ArrowDown, Scope::Squads).next(), None);
         assert_one_key_each(&keys);
+    }
+
+    #[test]
+    fn no_run_of_rebindings_gives_a_key_two_meanings_at_once() {
+        let mut keys = Bindings::default();
+        for (n, listing) in ACTIONS.iter().cycle().take(300).enumerate() {
+            let key = ACTIONS[n * 37 % ACTIONS.len()].key;
+            keys.bind(listing.action, key);
+            assert_eq!(keys.key(listing.action), key);
+            assert_one_key_each(&keys);
+        }
     }
 }

@@ -82,10 +82,11 @@ impl Settings {
             let key = Key::ALL.iter().copied().find(|key| key.name().eq_ignore_ascii_case(value));
             let key = key.or_else(|| Key::from_name(value));
             let key = key.ok_or_else(|| fault(format!("there is no key called `{value}`")))?;
-            if taken.contains(&key) {
+            let scope = listing.action.scope();
+            if taken.iter().any(|&(other, theirs)| other == key && scope.meets(theirs)) {
                 return Err(fault(format!("the key `{value}` is given to two actions")));
             }
-            taken.push(key);
+            taken.push((key, scope));
             settings.keys.bind(listing.action, key);
         }
         settings.edge_pan = written.edge_pan.unwrap_or(settings.edge_pan);

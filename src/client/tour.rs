@@ -8,12 +8,13 @@ use super::camera::metres;
 use super::designer::Designer;
 use super::keys::Action;
 use super::library::Library;
-use super::screens::{Custom, Join, Next, Screen, quick_plan};
+use super::screens::{Custom, Join, Next, Screen, conquest_plan, quick_plan};
 use super::stage::{embroiled, thick_of_it, worth_a_look};
-use crate::map::{Region, Sector};
-use crate::rules::Design;
+use crate::map::{CellPos, Region, Sector};
+use crate::math::Vec2;
+use crate::rules::{Design, Purpose, Technology};
 use crate::setup::{Plan, Range};
-use crate::sim::{Command, Goal, Order, Seat};
+use crate::sim::{Command, Goal, Order, Piece, Seat, Work, WorkOrder};
 use egui::Modifiers;
 use std::path::PathBuf;
 
@@ -27,9 +28,14 @@ type Visit = fn(&mut App) -> Result<(), WindowError>;
 const STOPS: &[(&str, Visit)] = &[
     ("menu", |_| Ok(())),
     ("custom", |app| open(app, Screen::Custom(Custom::new()))),
+    ("custom-conquest", |app| {
+        let mut custom = Custom::new();
+        custom.set_conquest(true);
+        open(app, Screen::Custom(custom))
+    }),
     ("host", |app| open(app, Screen::Custom(Custom::hosted()))),
     ("join", |app| open(app, Screen::Join(Join::default()))),
-    ("keys", |app| open(app, Screen::Keys(None))),
+    ("keys", |app| open(app, Screen::Keys(Default::default()))),
     ("designer", |app| open(app, Screen::Designer(designer(None)))),
     ("compare", |app| open(app, Screen::Designer(designer(Some("gunship"))))),
     ("range", |app| {
@@ -38,6 +44,15 @@ const STOPS: &[(&str, Visit)] = &[
         in_battle(app, |battle| battle.skip(|view| view.dead().count() > 12))
     }),
     ("programs", |app| in_battle(app, |battle| press(battle, Action::Program, 9.0))),
+    ("conquest", |app| Ok(app.fight(Box::new(conquest_plan(1)))?)),
+    ("base", |app| in_battle(app, build_up)),
+    ("technology", |app| in_battle(app, |battle| press(battle, Action::Technology, 6.0))),
+    ("conquest-result", |app| {
+        in_battle(app, |battle| battle.send(Order::Resign))?;
+        in_battle(app, |battle| battle.skip(|_| false))?;
+        in_battle(app, |battle| battle.act(Action::Technology, Modifiers::NONE))?;
+        in_battle(app, |battle| press(battle, Action::Menu, 6.0))
+    }),
     ("placement", |app| Ok(app.fight(Box::new(quick_plan(1)))?)),
     ("battle", |app| in_battle(app, |battle| clash(battle, 12.0))),
     ("close", |app| in_battle(app, |battle| battle.stage.camera.set_scale(36.0))),
@@ -72,6 +87,43 @@ fn in_battle(app: &mut App, act: impl FnOnce(&mut Battle)) -> Result<(), WindowE
 fn press(battle: &mut Battle, action: Action, scale: f32) {
     battle.act(action, Modifiers::NONE);
     battle.stage.camera.set_scale(scale);
+}
+
+fn play_on(battle: &mut Battle, ticks: u32) {
+    let until = battle.view().tick() + ticks;
+    battle.skip(|view| view.tick() >= until);
+}
+
+/// Unfolds the carried embryos, lays a wall, sets the base to work and selects its factory.
+fn build_up(battle: &mut Battle) {
+    let start = battle.view().sides()[0].start;
+    let place = |ahead, right| start.at.centre() + Vec2::metres(ahead, right).turned(start.facing);
+    let carried: Vec<_> =
+        battle.view().base().flat_map(|building| building.embryos().to_vec()).collect();
+    for kind in carried {
+        if let Some(plot) = battle.view().find_site(kind, place(5, -20), 5) {
+            battle.send(Order::Found { kind, corner: plot.corner });
+        }
+    }
+    let [from, to] = [place(42, -20), place(42, 20)].map(CellPos::of);
+    battle.send(Order::Wall { from, to, piece: Piece::Wall });
+    play_on(battle, 700);
+    let robots = ["warden", "miner", "hornet"].into_iter().filter_map(Design::named);
+    let work = robots.map(|design| Work::Robot(design.clone().into()));
+    let work = work.chain([Technology::Mining, Technology::CannonRange].map(Work::Research));
+    for order in work.map(WorkOrder::Start).chain([WorkOrder::Rally(Some(place(25, 0)))]) {
+        let purpose = if let WorkOrder::Start(work) = &order {
+            work.purpose()
+        } else {
+            Some(Purpose::Factory)
+        };
+        let maker = battle.view().base().find(|building| Some(building.kind().purpose) == purpose);
+        if let Some(building) = maker.map(|building| building.id()) {
+            battle.send(Order::Work { building, order });
+            battle.select(vec![building]);
+        }
+    }
+    play_on(battle, 400);
 }
 
 /// Marches the player's army at the enemy, and looks on once the lines have met.

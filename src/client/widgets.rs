@@ -145,7 +145,8 @@ fn keyed(ui: &mut Ui, text: &str, keys: &Bindings, action: Action, fill: Color32
 /// Whether an action's key went down in this frame. If so, nothing else gets to see it.
 fn take_key(ctx: &Context, keys: &Bindings, action: Action) -> bool {
     let pressed = keys.was_pressed(ctx, action);
-    ctx.input_mut(|input| input.events.retain(|event| keys.pressed(event) != Some(action)));
+    let other = |event: &egui::Event| keys.pressed(event, action.scope()) != Some(action);
+    ctx.input_mut(|input| input.events.retain(other));
     pressed
 }
 
@@ -161,30 +162,104 @@ pub fn back(ui: &mut Ui, text: &str, keys: &Bindings) -> bool {
 
 /// A square button for an action, with its icon, its key and a tooltip.
 pub fn action_button(ui: &mut Ui, action: Action, icon: &str, keys: &Bindings, lit: bool) -> bool {
+    explained_button(ui, action, icon, keys, lit, &|_| {})
+}
+
+/// The same, with more in its tooltip.
+pub fn explained_button(
+    ui: &mut Ui,
+    action: Action,
+    icon: &str,
+    keys: &Bindings,
+    lit: bool,
+    more: &dyn Fn(&mut Ui),
+) -> bool {
     let fill = if lit { IRON.lerp_to_gamma(LAMP, 0.45) } else { IRON };
     let response = plate(ui, Vec2::splat(38.0), fill, lit);
     paint(ui.painter(), Picture::named(icon), response.rect.center() - vec2(2.0, 3.0), 24.0, TEXT);
-    let corner = response.rect.right_bottom() - vec2(3.0, 1.0);
-    ui.painter().text(
-        corner,
-        Align2::RIGHT_BOTTOM,
-        keys.label(action),
-        FontId::monospace(10.5),
-        GOLD,
-    );
+    paint_key(ui.painter(), response.rect, keys.label(action));
     let tooltip = |ui: &mut Ui| {
         let listing = action.listing();
-        ui.horizontal(|ui| (ui.label(listing.title), ui.colored_label(GOLD, keys.label(action))));
+        heading(ui, listing.title, keys.label(action));
         if !listing.hint.is_empty() {
             ui.colored_label(FAINT, listing.hint);
         }
+        more(ui);
     };
     response.on_hover_ui(tooltip).on_disabled_hover_ui(tooltip).clicked()
 }
 
+/// Writes a button's key in its corner.
+pub fn paint_key(painter: &Painter, button: Rect, key: &str) {
+    let corner = button.right_bottom() - vec2(3.0, 1.0);
+    painter.text(corner, Align2::RIGHT_BOTTOM, key, FontId::monospace(10.5), GOLD);
+}
+
+/// The first line of a tooltip: what a button is called, and its key.
+pub fn heading(ui: &mut Ui, title: &str, key: &str) {
+    ui.horizontal(|ui| (ui.label(RichText::new(title).size(17.0)), ui.colored_label(GOLD, key)));
+}
+
+/// Shows a tooltip to one side of a button's panel, where it hides none of the other buttons.
+pub fn beside(response: &Response, side: egui::RectAlign, add: impl FnOnce(&mut Ui)) {
+    let panel = response.ctx.memory(|memory| memory.area_rect(response.layer_id.id));
+    let row =
+        Rect::from_x_y_ranges(panel.unwrap_or(response.rect).x_range(), response.rect.y_range());
+    let mut tooltip = egui::Tooltip::for_enabled(response).gap(6.0);
+    tooltip.popup = tooltip.popup.anchor(row).align(side);
+    tooltip.show(add);
+}
+
+/// Writes one line, cut short if it is wider than its room. Gives what it takes up.
+pub fn write_within(
+    painter: &Painter,
+    room: Rect,
+    side: Align2,
+    text: &str,
+    size: f32,
+    colour: Color32,
+) -> Rect {
+    let mut job =
+        egui::text::LayoutJob::simple_singleline(text.into(), FontId::proportional(size), colour);
+    job.wrap = egui::text::TextWrapping::truncate_at_width(room.width());
+    let line = painter.layout_job(job);
+    let rect = side.align_size_within_rect(line.size(), room);
+    painter.galley(rect.min, line, colour);
+    rect
+}
+
+/// A button with a picture, a name, a note such as a price, and its key.
+pub fn tile(
+    ui: &mut Ui,
+    size: Vec2,
+    name: &str,
+    (note, ink): (String, Color32),
+    key: &str,
+    lit: bool,
+    picture: impl FnOnce(&Painter, Rect),
+) -> Response {
+    let response = plate(ui, size, IRON, lit);
+    let (painter, rect) = (ui.painter(), response.rect.shrink2(vec2(2.0, 1.0)));
+    let (above, words) = rect.split_top_bottom_at_y(rect.max.y - 27.0);
+    picture(painter, above.shrink2(vec2(2.0, 0.0)).with_min_y(above.min.y + 3.0));
+    write_within(painter, words, Align2::CENTER_TOP, name, 11.5, TEXT);
+    write_within(painter, words.shrink2(vec2(3.0, 0.0)), Align2::LEFT_BOTTOM, &note, 11.5, ink);
+    paint_key(painter, response.rect, key);
+    response
+}
+
 /// A line of news on a dark strip.
 pub fn strip(ui: &mut Ui, text: &str, colour: Color32) {
+    strips(ui, &[(text.into(), colour)]);
+}
+
+/// The same with several lines.
+pub fn strips(ui: &mut Ui, lines: &[(String, Color32)]) {
     let frame = egui::Frame::new().fill(INK.gamma_multiply(0.85)).corner_radius(5);
-    let label = egui::Label::new(RichText::new(text).color(colour)).extend();
-    frame.inner_margin(vec2(10.0, 4.0)).show(ui, |ui| ui.add(label));
+    frame.inner_margin(vec2(10.0, 4.0)).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for (text, colour) in lines {
+            ui.add(egui::Label::new(RichText::new(text).color(*colour)).extend());
+        }
+    });
 }

@@ -1,14 +1,20 @@
 //! The news that the player is told, and where it happened.
 
+use crate::client::art::seat_name;
 use crate::client::theme::{ALARM, GOLD, GREEN, TEXT};
 use crate::math::Vec2;
-use crate::sim::{Event, SquadId, SquadView, View};
+use crate::rules::Purpose;
+use crate::sim::{Event, Product, SquadId, SquadView, Stall, View};
 use egui::Color32;
+use std::collections::BTreeMap;
 
 /// Seconds that an alert stays up.
 const LIFE: f64 = 6.0;
 /// The most alerts shown at once.
 const SHOWN: usize = 4;
+/// Seconds before a trouble that goes on is told of again: an attack, and a want of something.
+const ATTACK_REST: f64 = 15.0;
+const WANT_REST: f64 = 45.0;
 
 /// One line of news.
 pub struct Alert {
@@ -26,13 +32,59 @@ pub struct Alert {
 #[derive(Default)]
 pub struct Alerts {
     recent: Vec<Alert>,
-    /// Where the latest alert with a place happened, however long ago.
+    /// Where the latest alert with a place happened, however long ago. While bad news is up, no
+    /// other kind takes its place.
     pub latest: Option<Vec2>,
+    /// The time until which each trouble that has been told of is not told again.
+    resting: BTreeMap<String, f64>,
 }
 
 /// What a squad is called in the middle of a sentence. A design keeps its capitals.
 pub fn in_a_sentence(squad: SquadView) -> String {
-    if squad.model().is_some() { squad.title().into() } else { squad.title().to_lowercase() }
+    let design = squad.model().is_some() && squad.building().is_none();
+    if design { squad.title().into() } else { squad.title().to_lowercase() }
+}
+
+/// The words, the colour and the place of an event of a base, if it is news.
+fn of_base(event: Event, view: View) -> Option<(String, Color32, Option<Vec2>)> {
+    let title = |id| view.squad(id).map_or("", |squad| squad.title());
+    let (text, colour, about) = match event {
+        Event::UnderAttack { squad, .. } => {
+            let text = match view.squad(squad)?.building()?.kind().purpose {
+                Purpose::Command => "Your command centre is under attack",
+                _ => "Your base is under attack",
+            };
+            (text.into(), ALARM, squad)
+        }
+        Event::Unfolded(id) => (format!("{} is finished", title(id)), GREEN, id),
+        Event::ShutDown(id) => (format!("{} has shut down", title(id)), ALARM, id),
+        Event::Stalled { building, why: Stall::Resource } => {
+            ("Work is waiting for resource".into(), GOLD, building)
+        }
+        Event::Stalled { building, why } => {
+            (format!("{}: {}", title(building), why.to_string().to_lowercase()), GOLD, building)
+        }
+        Event::Finished { building, product } => match product {
+            Product::Robot(id) => (format!("{} is ready", title(id)), TEXT, id),
+            Product::Squad(id) => (format!("{} are ready", title(id)), TEXT, id),
+            Product::Refill(id) => (format!("{} are refilled", title(id)), TEXT, id),
+            Product::Research(technology) => {
+                let level = view.economy()?.levels.of(technology);
+                (format!("Research done: {}, level {level}", technology.title()), GREEN, building)
+            }
+            Product::Upgrade => (format!("{} is upgraded", title(building)), GREEN, building),
+            Product::Embryo(_) | Product::Worm | Product::Repair => return None,
+        },
+        Event::PowerShort(_) => {
+            return Some(("Power is short: build a power plant".into(), GOLD, None));
+        }
+        Event::Defeated(seat) => {
+            let start = view.sides()[usize::from(seat.0)].start.at.centre();
+            return Some((format!("{} is defeated", seat_name(seat)), GOLD, Some(start)));
+        }
+        _ => return None,
+    };
+    Some((text, colour, view.squad(about).map(|squad| squad.centre())))
 }
 
 impl Alerts {
@@ -49,6 +101,7 @@ impl Alerts {
         let team = |seat: crate::sim::Seat| view.sides()[usize::from(seat.0)].team;
         let Some(seat) = view.seat() else { return };
         let (text, colour, at) = match event {
+            _ if let Some(news) = of_base(event, view) => news,
             Event::Refused { why, .. } => (why.to_string(), GOLD, None),
             Event::Began => ("The battle has begun".into(), TEXT, None),
             Event::Unreachable(id) => {
@@ -82,7 +135,23 @@ impl Alerts {
             Event::CellBroken(cell) => ("A wall is breached".into(), TEXT, Some(cell.centre())),
             _ => return,
         };
-        self.latest = at.or(self.latest);
+        let rest = match event {
+            Event::UnderAttack { .. } if view.terms().is_some() => ATTACK_REST,
+            Event::Stalled { .. } | Event::PowerShort(_) => WANT_REST,
+            _ => return self.tell(text, colour, at, time),
+        };
+        self.resting.retain(|_, until| *until > time);
+        if !self.resting.contains_key(&text) {
+            self.resting.insert(text.clone(), time + rest);
+            self.tell(text, colour, at, time);
+        }
+    }
+
+    /// Puts up a line of news.
+    pub fn tell(&mut self, text: String, colour: Color32, at: Option<Vec2>, time: f64) {
+        let alarmed =
+            self.shown(time).any(|(alert, _)| alert.colour == ALARM && alert.at.is_some());
+        self.latest = at.filter(|_| colour == ALARM || !alarmed).or(self.latest);
         self.recent.retain(|alert| alert.text != text);
         self.recent.push(Alert { text, colour, at, time });
         self.recent.drain(..self.recent.len().saturating_sub(SHOWN));

@@ -1,5 +1,7 @@
-//! A card for each of the player's squads, along the bottom of the window.
+//! A card for each of the player's squads, along the bottom of the window. In conquest, where each
+//! robot is a squad, those of one design share a card, and so do buildings of one kind.
 
+use super::base;
 use super::marks::health;
 use super::selection::Selection;
 use crate::client::art::{Picture, seat_colour};
@@ -11,7 +13,7 @@ use crate::client::theme::{ALARM, FAINT, GOLD, GREEN, INK, IRON, SHIELD, TEXT};
 use crate::client::widgets::{floating, gauge, paint, paint_robot, plate};
 use crate::math::{Fine, Vec2};
 use crate::rules::KindId;
-use crate::sim::{self, RobotView, SquadView, Status, Task, View};
+use crate::sim::{self, Errand, RobotView, SquadView, Status, Task, View};
 use egui::{Align2, Color32, Context, FontId, Ui, vec2};
 use std::collections::BTreeMap;
 
@@ -19,8 +21,10 @@ const HEIGHT: f32 = 62.0;
 /// Cards narrow from the first width to the second before they take another row.
 const WIDTHS: (f32, f32) = (46.0, 32.0);
 const GAP: f32 = 3.0;
+/// The most buildings that a card's tooltip lists.
+const LISTED: usize = 8;
 /// The width that the minimap and the commands leave to the cards is the window's less this.
-const BESIDE: f32 = 530.0;
+const BESIDE: f32 = 556.0;
 
 fn living(squad: SquadView) -> impl Iterator<Item = RobotView> {
     squad.robots().filter(|robot| robot.status != Status::Lost)
@@ -68,7 +72,12 @@ fn doing(squad: SquadView) -> (&'static str, Option<&'static str>) {
         _ if all(|status| status == Status::Dark) => ("Out of power", Some("dock")),
         _ if all(|status| matches!(status, Status::Carried(_))) => ("Being carried", Some("lift")),
         _ if squad.is_engaged() => ("Fighting", Some("attack-move")),
-        None | Some(Task::Idle) => ("Standing by", None),
+        None | Some(Task::Idle) => match living(squad).next().and_then(|robot| robot.errand) {
+            Some(Errand::Mine(_)) => ("Mining", Some("mine")),
+            Some(Errand::Salvage(_)) => ("Salvaging", Some("salvage")),
+            Some(Errand::Dock(_)) => ("Docking", Some("dock")),
+            _ => ("Standing by", None),
+        },
         Some(Task::Hold) => ("Holding", Some("hold")),
         Some(Task::Move(_)) => ("Marching", Some("play")),
         Some(Task::AttackMove(_) | Task::Attack(_)) => ("Attacking", Some("faster")),
@@ -82,14 +91,30 @@ fn doing(squad: SquadView) -> (&'static str, Option<&'static str>) {
         Some(Task::Lift(_)) => ("Lifting", Some("lift")),
         Some(Task::Dock(_)) => ("Docking", Some("dock")),
         Some(Task::Unload) => ("Unloading", Some("unload")),
-        Some(Task::Pack) => ("Packing", None),
-        Some(Task::Unfold(_)) => ("Going to its site", None),
+        Some(Task::Pack) => ("Packing", Some("pack")),
+        Some(Task::Unfold(_)) => ("Going to its site", Some("unfold")),
     }
 }
 
-fn describe(ui: &mut Ui, view: View, squad: SquadView) {
+fn describe(ui: &mut Ui, view: View, squads: &[SquadView]) {
+    let squad = squads[0];
+    if squad.building().is_some() {
+        for building in squads.iter().filter_map(SquadView::building).take(LISTED) {
+            let (status, ink) = base::status(building);
+            ui.horizontal(|ui| (ui.label(base::name(building)), ui.colored_label(ink, status)));
+        }
+        ui.colored_label(FAINT, "A click selects the next, and a right-click all of them.");
+        return;
+    }
     if let Some(model) = squad.model() {
-        designer::tooltip(ui, &model.design, view.rules());
+        designer::tooltip(ui, &model.design, &view.researched_rules());
+        if squads.len() > 1 {
+            ui.colored_label(
+                GOLD,
+                format!("A click selects all {}, and a right-click the next.", squads.len()),
+            );
+            return;
+        }
         ui.add_space(6.0);
         ui.spacing_mut().item_spacing.y = 3.0;
         stores(squad)
@@ -112,11 +137,19 @@ fn describe(ui: &mut Ui, view: View, squad: SquadView) {
 fn card(
     ui: &mut Ui,
     width: f32,
-    squad: SquadView,
+    squads: &[SquadView],
     selection: &Selection,
     keys: &Bindings,
 ) -> egui::Response {
-    let selected = selection.has(squad.id());
+    let chosen = squads.iter().filter(|squad| selection.has(squad.id())).count();
+    // The one that is most worth a look stands for them all.
+    let urgency = |squad: &&SquadView| {
+        let troubled = squad.programs().any(|program| program.lamp() || program.fault().is_some());
+        let working = squad.building().is_some_and(|building| building.job().is_some());
+        (selection.has(squad.id()), squad.is_engaged(), troubled, working)
+    };
+    let (squad, selected) =
+        (*squads.iter().rev().max_by_key(urgency).unwrap_or(&squads[0]), chosen > 0);
     let fill = IRON.lerp_to_gamma(seat_colour(squad.id().seat), if selected { 0.45 } else { 0.12 });
     let response = plate(ui, vec2(width, HEIGHT), fill, selected);
     let (rect, painter) = (response.rect.shrink(4.0), ui.painter());
@@ -124,10 +157,21 @@ fn card(
         return response;
     }
     let (middle, mut bars) = (rect.center() - vec2(0.0, 5.0), Vec::new());
-    if let Some(model) = squad.model() {
-        let picture = rect.expand(2.0).with_max_y(rect.min.y + 35.0);
+    let picture = rect.expand(2.0).with_max_y(rect.min.y + 35.0);
+    if let Some(building) = squad.building() {
+        base::paint_building(painter, building.kind().purpose, picture, squad.id().seat);
+        let ink = if building.stall().is_some() { ALARM } else { SHIELD };
+        let progress = |job: &sim::Job| if ink == ALARM { 1.0 } else { job.progress().to_num() };
+        bars.extend(building.job().map(|job| (progress(job), ink)));
+        bars.extend(squads.iter().map(|&each| health(each)).min_by(|a, b| a.0.total_cmp(&b.0)));
+    } else if let Some(model) = squad.model() {
         paint_robot(painter, &model.design, picture, seat_colour(squad.id().seat));
-        bars.extend(stores(squad).iter().map(|s| (share(s.amount, s.capacity), s.colour)));
+        let all: Vec<_> = squads.iter().flat_map(|&each| stores(each)).collect();
+        bars.extend(stores(squad).iter().map(|store| {
+            let like = all.iter().filter(|other| other.name == store.name);
+            let shares: f32 = like.map(|each| share(each.amount, each.capacity)).sum();
+            (shares / squads.len() as f32, store.colour)
+        }));
     } else {
         paint(painter, Picture::emblem(squad.role()), middle, width * 0.64, TEXT);
         bars.push(health(squad));
@@ -139,7 +183,12 @@ fn card(
         gauge(painter, rect.with_min_y(top).with_max_y(top + thickness), share, colour);
     }
     let count = egui::pos2(rect.center().x, top + 1.0);
-    painter.text(count, Align2::CENTER_BOTTOM, squad.alive(), FontId::monospace(11.5), TEXT);
+    let (alive, size) = match squads.len() {
+        1 => (squad.alive().to_string(), 11.5),
+        all if selected && chosen < all => (format!("{chosen}/{all}"), 10.0),
+        all => (all.to_string(), 11.5),
+    };
+    painter.text(count, Align2::CENTER_BOTTOM, alive, FontId::monospace(size), TEXT);
     if let (_, Some(icon)) = doing(squad) {
         let tint = if squad.is_engaged() { ALARM } else { FAINT };
         if squad.model().is_some() {
@@ -181,29 +230,45 @@ fn card(
 /// Shows the cards. Gives the place of a squad whose card was double-clicked.
 pub fn show(ctx: &Context, view: View, selection: &mut Selection, keys: &Bindings) -> Option<Vec2> {
     let mut squads: Vec<SquadView> = view.own().collect();
-    squads.sort_by_key(|squad| (squad.kind(), squad.title(), squad.id()));
+    squads.sort_by_key(|squad| {
+        (
+            squad.building().map(|building| building.kind_id()),
+            squad.kind(),
+            squad.title(),
+            squad.id(),
+        )
+    });
+    let shared = |a: &SquadView, b: &SquadView| {
+        let alike = (a.title(), a.building().is_some()) == (b.title(), b.building().is_some());
+        view.terms().is_some() && a.model().is_some() && b.model().is_some() && alike
+    };
+    let cards: Vec<_> = squads.chunk_by(shared).collect();
     let free = ctx.content_rect().width() - BESIDE;
-    let width = (free / squads.len() as f32 - GAP).floor().clamp(WIDTHS.1, WIDTHS.0);
+    let width = (free / cards.len() as f32 - GAP).floor().clamp(WIDTHS.1, WIDTHS.0);
     let room = ((free / (width + GAP)) as usize).max(1);
-    let rows: Vec<&[SquadView]> = squads.chunks(room).collect();
+    let rows: Vec<_> = cards.chunks(room).collect();
     let mut look = None;
-    let mut row = |ui: &mut Ui, squads: &[SquadView]| {
-        for &squad in squads {
-            let response = card(ui, width, squad, selection, keys).on_hover_ui(|ui| {
-                describe(ui, view, squad);
-                if let Some(name) = super::programs::name_of(squad) {
+    let mut row = |ui: &mut Ui, cards: &[&[SquadView]]| {
+        for &squads in cards {
+            let response = card(ui, width, squads, selection, keys).on_hover_ui(|ui| {
+                describe(ui, view, squads);
+                if let Some(name) = super::programs::name_of(squads[0]) {
                     ui.colored_label(GREEN, format!("Runs {name}"));
                 }
             });
             if response.double_clicked() {
-                look = Some(squad.centre());
-            } else if response.clicked() {
-                selection.click(squad.id(), ui.input(|input| input.modifiers.shift));
+                look = squads.iter().find(|squad| selection.has(squad.id())).map(SquadView::centre);
+            } else if response.clicked() || response.secondary_clicked() {
+                let mut ids: Vec<_> = squads.iter().map(SquadView::id).collect();
+                if response.clicked() == squads[0].building().is_some() {
+                    ids = Vec::from_iter(base::next_of(&ids, selection.ids()));
+                }
+                selection.click(&ids, ui.input(|input| input.modifiers.shift));
             }
         }
     };
     let left =
-        (ctx.content_rect().width() - rows.first()?.len() as f32 * (width + GAP)) / 2.0 - 38.0;
+        (ctx.content_rect().width() - rows.first()?.len() as f32 * (width + GAP)) / 2.0 - 62.0;
     floating("cards", Align2::LEFT_BOTTOM, [left, 8.0]).show(ctx, |ui| {
         theme::panel(6).show(ui, |ui| {
             ui.spacing_mut().item_spacing = egui::Vec2::splat(GAP);
@@ -211,8 +276,8 @@ pub fn show(ctx: &Context, view: View, selection: &mut Selection, keys: &Binding
             let scroll =
                 egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
             scroll.show_rows(ui, HEIGHT, rows.len(), |ui, shown| {
-                for squads in &rows[shown] {
-                    ui.horizontal(|ui| row(ui, squads));
+                for cards in &rows[shown] {
+                    ui.horizontal(|ui| row(ui, cards));
                 }
             });
         });

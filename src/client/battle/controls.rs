@@ -1,6 +1,7 @@
 //! Hands the mouse and the keys to the camera, the selection and the match.
 
 use super::pointer::DOUBLE;
+use super::selection::Sort;
 use super::{Battle, ending};
 use crate::client::camera::metres;
 use crate::client::keys::{ACTIONS, Action};
@@ -45,7 +46,7 @@ impl Battle {
                 }
                 Event::PointerButton { pos, button, pressed: false, modifiers } => {
                     let field = self.game.field(&self.stage);
-                    if let Some(order) =
+                    for order in
                         self.pointer.release(field, button, pos, modifiers.shift, self.time)
                     {
                         self.send(order);
@@ -58,7 +59,9 @@ impl Battle {
                     self.stage.camera.zoom(NOTCH.powf(delta.y.clamp(-4.0, 4.0)), at);
                 }
                 Event::Key { modifiers, .. }
-                    if !typing && let Some(action) = settings.keys.pressed(event) =>
+                    if !typing
+                        && let scope = self.pointer.selection.scope(self.game.view())
+                        && let Some(action) = settings.keys.pressed(event, scope) =>
                 {
                     self.act(action, modifiers);
                 }
@@ -72,7 +75,9 @@ impl Battle {
         };
         for action in ACTIONS.iter().map(|listing| listing.action).filter(held) {
             match action {
-                Action::Pan(x, y) => camera.pan(vec2(x.into(), y.into()) * PAN * seconds),
+                Action::Pan(x, y) if self.base.technology.is_none() => {
+                    camera.pan(vec2(x.into(), y.into()) * PAN * seconds)
+                }
                 Action::Zoom(way) => {
                     camera.zoom(KEY_ZOOM.powf(f32::from(way) * seconds), screen.center())
                 }
@@ -97,7 +102,9 @@ impl Battle {
         let commanding = !squads.is_empty() && view.seat().is_some();
         let speed = self.game.session().speed();
         match action {
-            Action::Aim(aim) if commanding && !placing => self.pointer.aim = Some(aim),
+            Action::Aim(aim) if commanding && !placing => {
+                (self.pointer.aim, self.pointer.tool) = (Some(aim), None)
+            }
             Action::Hold | Action::Stop | Action::Unload if commanding => {
                 let command = match action {
                     Action::Hold => Command::Hold,
@@ -114,7 +121,10 @@ impl Battle {
             }
             Action::Dismiss if commanding && placing => self.send(Order::Dismiss { squads }),
             Action::Begin if placing && view.own().next().is_some() => self.send(Order::Ready),
-            Action::SelectAll => selection.select(view.own().map(|squad| squad.id()), false),
+            Action::SelectAll => {
+                let army = view.own().filter(|&squad| Sort::of(squad, view) == Sort::Army);
+                selection.select(army.map(|squad| squad.id()), false);
+            }
             Action::Group(group) if held.command => selection.keep_group(group),
             Action::Group(group) => {
                 selection.recall_group(group, held.shift);
@@ -147,8 +157,10 @@ impl Battle {
             Action::Program if view.seat().is_some() => self.programs.toggle(),
             Action::Overlay => self.overlay ^= true,
             Action::Menu if self.pointer.cancel() => {}
+            Action::Menu if self.base.technology.take().is_some() => {}
             Action::Menu if self.programs.is_open() => self.programs.toggle(),
             Action::Menu => self.menu = ending::Menu::open(&mut self.game),
+            _ if view.base().next().is_some() => self.act_on_base(action, held),
             _ => {}
         }
     }

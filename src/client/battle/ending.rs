@@ -6,6 +6,7 @@ use crate::client::art::{Picture, seat_colour, seat_name};
 use crate::client::keys::Bindings;
 use crate::client::theme::{ALARM, FAINT, GOLD, TEXT};
 use crate::client::widgets::{back, button, dialog, forward, gauge, icon};
+use crate::rules::Technology;
 use crate::sim::{Order, Outcome, Seat, SquadView, View};
 use egui::{Context, RichText, Sense, Ui, vec2};
 
@@ -21,6 +22,8 @@ pub enum Menu {
     Open(Option<u32>),
     /// The result, from this time on.
     Result(f64),
+    /// The news that the player's side is out, while others fight on.
+    Out,
     /// Nothing: the result was put aside to look at the field.
     Aftermath,
 }
@@ -52,15 +55,7 @@ fn losses(ui: &mut Ui, view: View) {
     for (side, seat) in view.sides().iter().zip((0..).map(Seat)) {
         let army = || view.squads_and_fallen().filter(|squad| squad.id().seat == seat);
         let total = |of: fn(SquadView) -> u32| -> u32 { army().map(of).sum() };
-        ui.horizontal(|ui| {
-            icon(ui, Picture::named("banner"), 22.0, seat_colour(seat));
-            let you = if view.seat() == Some(seat) { " (you)" } else { "" };
-            ui.label(format!(
-                "{}{you}{}",
-                seat_name(seat),
-                if side.resigned { ", resigned" } else { "" }
-            ));
-        });
+        banner(ui, view, seat, ", resigned");
         ui.label((side.team.0 + 1).to_string());
         for robots in [false, true] {
             let count = |of: fn(SquadView) -> u16| -> u32 {
@@ -79,11 +74,47 @@ fn losses(ui: &mut Ui, view: View) {
     }
 }
 
+fn banner(ui: &mut Ui, view: View, seat: Seat, fate: &str) {
+    ui.horizontal(|ui| {
+        icon(ui, Picture::named("banner"), 22.0, seat_colour(seat));
+        let you = if view.seat() == Some(seat) { " (you)" } else { "" };
+        let out = view.sides()[usize::from(seat.0)].resigned;
+        ui.label(format!("{}{you}{}", seat_name(seat), if out { fate } else { "" }));
+    });
+}
+
+/// What each side of a conquest earned, learnt and fielded.
+fn achievements(ui: &mut Ui, view: View) {
+    for heading in ["", "Team", "Earned", "Research", "Buildings", "Robots", "Soldiers"] {
+        ui.colored_label(FAINT, heading);
+    }
+    ui.end_row();
+    for (side, seat) in view.sides().iter().zip((0..).map(Seat)) {
+        let Some(economy) = view.economy_of(seat) else { continue };
+        banner(ui, view, seat, ", defeated");
+        ui.label((side.team.0 + 1).to_string());
+        ui.label(format!("{:.0} t", economy.ledger.earned));
+        let levels: u32 =
+            Technology::ALL.map(|each| u32::from(economy.levels.of(each))).iter().sum();
+        ui.label(format!("{levels} level{}", if levels == 1 { "" } else { "s" }));
+        let mut counts = [[0u32; 2]; 3];
+        for squad in view.squads_and_fallen().filter(|squad| squad.id().seat == seat) {
+            let [left, all] = &mut counts
+                [usize::from(squad.building().is_none()) + usize::from(squad.model().is_none())];
+            (*left, *all) = (*left + u32::from(squad.alive()), *all + u32::from(squad.mustered()));
+        }
+        for [left, all] in counts {
+            ui.label(format!("{left} left of {all}"));
+        }
+        ui.end_row();
+    }
+}
+
 impl Battle {
     /// Shows the menu or the result, if either is due.
     pub(super) fn dialogs(&mut self, ctx: &Context, keys: &Bindings) -> Option<Exit> {
         match (self.menu, self.game.session().world().outcome()) {
-            (Menu::Shut | Menu::Open(_), Some(_)) => {
+            (Menu::Shut | Menu::Open(_) | Menu::Out, Some(_)) => {
                 self.menu = Menu::Result(self.time + LAST_LOOK)
             }
             (Menu::Result(from), Some(outcome)) if self.time >= from => {
@@ -91,12 +122,43 @@ impl Battle {
             }
             // A rollback can take an ending back.
             (Menu::Result(_) | Menu::Aftermath, None) => self.menu = Menu::Shut,
+            (Menu::Shut, None) if self.is_out() && !self.told_out => {
+                (self.menu, self.told_out) = (Menu::Out, true)
+            }
+            (Menu::Out, None) => return self.knocked_out(ctx, keys),
             (Menu::Open(speed), None) => {
                 return dialog(ctx, "Battle", 280.0, |ui| self.choices(ui, keys, speed));
             }
             _ => {}
         }
         None
+    }
+
+    /// Whether the player's side is out of a conquest, and at least two teams are not.
+    fn is_out(&self) -> bool {
+        let view = self.view();
+        let teams: Vec<_> =
+            view.sides().iter().filter(|side| !side.resigned).map(|side| side.team).collect();
+        let out = view.seat().is_some_and(|seat| view.sides()[usize::from(seat.0)].resigned);
+        out && view.terms().is_some() && teams.iter().any(|&team| team != teams[0])
+    }
+
+    fn knocked_out(&mut self, ctx: &Context, keys: &Bindings) -> Option<Exit> {
+        // A rollback can take a defeat back.
+        let mut watching = !self.is_out();
+        self.told_out = !watching;
+        let exit = dialog(ctx, RichText::new("You are out").color(ALARM), 440.0, |ui| {
+            ui.label("Your side has fallen, and the others fight on.");
+            ui.add_space(8.0);
+            ui.columns_const(|[stay, leave]| {
+                watching |= back(stay, "Watch", keys);
+                button(leave, "Leave for the menu").then_some(Exit::Menu)
+            })
+        });
+        if watching {
+            self.menu = Menu::Shut;
+        }
+        exit
     }
 
     fn choices(&mut self, ui: &mut Ui, keys: &Bindings, speed: Option<u32>) -> Option<Exit> {
@@ -130,9 +192,10 @@ impl Battle {
             winner if winner == ours => ("Victory".into(), GOLD),
             Some(_) => ("Defeat".into(), ALARM),
         };
-        dialog(ctx, RichText::new(verdict).size(34.0).color(colour), 660.0, |ui| {
+        dialog(ctx, RichText::new(verdict).size(34.0).color(colour), 720.0, |ui| {
             ui.colored_label(FAINT, format!("{}, after {}", view.name(), clock(outcome.lasted)));
-            egui::Grid::new("losses").spacing([24.0, 6.0]).show(ui, |ui| losses(ui, view));
+            let table = if view.terms().is_some() { achievements } else { losses };
+            egui::Grid::new("losses").spacing([24.0, 6.0]).show(ui, |ui| table(ui, view));
             ui.add_space(12.0);
             ui.columns_const(|[look, leave, again]| {
                 if back(look, "See the field", keys) {

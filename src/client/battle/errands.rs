@@ -29,10 +29,28 @@ pub fn obvious(field: Field, selected: &[SquadView], target: Target) -> Option<C
         selected.iter().all(|squad| squad.model().is_some_and(|model| holds(squad, &model.figures)))
     };
     let Goal::Point(at) = target.goal else { return None };
+    if selected.iter().any(|squad| squad.building().is_some()) {
+        return None;
+    }
     match target.squad.filter(|other| selected.iter().all(|squad| squad.id() != other.id())) {
         Some(foe) if !field.is_friend(foe) => {
             let rams = all(&|squad, figures| !figures.is_armed() && squad.flies() == foe.flies());
             rams.then_some(Command::Ram(foe.id()))
+        }
+        Some(friend) if let Some(building) = friend.building() => {
+            let worm = Fine::from(field.view.rules().economy.worms.mass);
+            let fetches = |squad: &SquadView, figures: &Figures| {
+                let empty = |robot: &RobotView, _: &Figures| robot.cargo.mass() == 0;
+                figures.drill_rate == 0 && figures.hold_capacity >= worm && has(squad, empty)
+            };
+            let docks = |_: &SquadView, figures: &Figures| {
+                figures.hold_capacity > 0 || figures.battery_capacity > 0
+            };
+            if building.worms() > 0 && all(&fetches) {
+                Some(Command::Lift(friend.id()))
+            } else {
+                (building.plot().is_some() && all(&docks)).then_some(Command::Dock(friend.id()))
+            }
         }
         Some(friend) => {
             let fits = |robot: &RobotView, lifter: &Figures| {

@@ -20,6 +20,18 @@ pub fn clock(ticks: u32) -> String {
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }
 
+/// The time that has been fought for, in so much height.
+pub fn match_clock(ui: &mut Ui, view: View, height: f32) {
+    let fought = match view.phase() {
+        Phase::Placement => 0,
+        Phase::Fighting { since } => view.tick().saturating_sub(since),
+        Phase::Over(outcome) => outcome.lasted,
+    };
+    let time = egui::Label::new(RichText::new(clock(fought)).size(21.0));
+    let limit = format!("The battle is drawn at {}", clock(view.time_limit()));
+    ui.add_sized([66.0, height], time).on_hover_text(limit);
+}
+
 /// Two short lines on what is selected.
 fn summary(selected: &[SquadView], keys: &Bindings) -> String {
     let count = |robots: bool, noun: &str| {
@@ -28,7 +40,7 @@ fn summary(selected: &[SquadView], keys: &Bindings) -> String {
         (count > 0).then(|| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }))
     };
     match selected {
-        [] => format!("Nothing selected\n{} selects all", keys.label(Action::SelectAll)),
+        [] => format!("Nothing selected\n{} selects the army", keys.label(Action::SelectAll)),
         [squad] => format!("{}\n{} of {}", squad.title(), squad.alive(), squad.mustered()),
         _ => {
             let squads = Some(format!("{} squads", selected.len()));
@@ -60,7 +72,7 @@ pub fn commands(
         !selected.is_empty() && selected.iter().all(holds)
     };
     let designs = || selected.iter().filter_map(|squad| Some(&squad.model()?.figures));
-    let mut row = |ui: &mut Ui, enabled: bool, belongs: fn(Action) -> bool| {
+    let mut row = |ui: &mut Ui, enabled: bool, belongs: &dyn Fn(Action) -> bool| {
         let buttons = ui.horizontal(|ui| {
             ui.add_enabled_ui(enabled && !selected.is_empty(), |ui| {
                 for listing in ACTIONS.iter().filter(|listing| belongs(listing.action)) {
@@ -80,16 +92,19 @@ pub fn commands(
         ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
         let fighting = matches!(view.phase(), Phase::Fighting { .. });
         if designs().next().is_some() {
-            row(ui, fighting, |action| action.suits().is_some());
+            row(ui, fighting, &|action| action.suits().is_some());
         }
-        row(ui, fighting, |action| {
+        row(ui, fighting, &|action| {
             matches!(action, Action::Aim(_) | Action::Hold | Action::Stop)
                 && action.suits().is_none()
         });
-        row(ui, true, |action| matches!(action, Action::Form(_) | Action::Program));
-        let last = row(ui, true, |action| matches!(action, Action::Temper(_)));
+        row(ui, true, &|action| matches!(action, Action::Form(_) | Action::Program));
+        let bled = view.terms().is_some() && selected.iter().any(super::base::has_bled);
+        let last = row(ui, true, &|action| {
+            matches!(action, Action::Temper(_)) || (bled && action == Action::Refill)
+        });
         let summary = summary(&selected, keys);
-        let at = last.right_center() + vec2(10.0, 0.0);
+        let at = last.right_center() + vec2(6.0, 0.0);
         let painter = ui.painter().with_clip_rect(ui.min_rect());
         painter.text(at, Align2::LEFT_CENTER, summary, FontId::proportional(13.5), FAINT);
     });
@@ -118,12 +133,19 @@ pub fn speed(ctx: &Context, speed: u32, keys: &Bindings, actions: &mut Vec<Actio
     });
 }
 
-/// The notices and alerts. Gives the place of one that was clicked.
+/// What a newcomer to conquest is told, and for how many ticks.
+const BRIEFING: (&str, u32) = (
+    "Destroy the enemy's command centre. Place buildings from the left; click a building to give it work",
+    15 * NORMAL_SPEED,
+);
+
+/// The notices, and the alerts so far in from the window's side. Gives the place of one that was clicked.
 pub fn news(
     ctx: &Context,
     session: &dyn Session,
     alerts: &Alerts,
     keys: &Bindings,
+    inset: f32,
 ) -> Option<Vec2> {
     let paused =
         format!("Paused. Orders can still be given; {} plays on", keys.label(Action::Pause));
@@ -132,15 +154,21 @@ pub fn news(
         |text: String, seat| text.replace(&format!("Seat {seat}"), seat_name(Seat(seat)));
     let notice = session.notice().map(|text| (0..SEAT_LIMIT).fold(text, coloured));
     let notices = notice.into_iter().chain((session.speed() == 0).then_some(paused));
-    for (row, notice) in notices.enumerate() {
+    let view = crate::client::stage::view_of(session);
+    let briefing =
+        (view.economy().is_some() && view.tick() < BRIEFING.1).then(|| BRIEFING.0.into());
+    let notices: Vec<_> = notices.chain(briefing).collect();
+    // Beside a building's panel, alerts are in line with the notices.
+    let top = 72.0 + if inset > 8.0 { 32.0 * notices.len() as f32 } else { 0.0 };
+    for (row, notice) in notices.iter().enumerate() {
         let area =
             floating(&format!("notice {row}"), Align2::CENTER_TOP, [0.0, 72.0 + 32.0 * row as f32]);
-        area.interactable(false).show(ctx, |ui| strip(ui, &notice, GOLD));
+        area.interactable(false).show(ctx, |ui| strip(ui, notice, GOLD));
     }
     let mut look = None;
     for (row, (alert, opacity)) in alerts.shown(ctx.time()).enumerate() {
         let area =
-            floating(&format!("alert {row}"), Align2::RIGHT_TOP, [8.0, 72.0 + 30.0 * row as f32]);
+            floating(&format!("alert {row}"), Align2::RIGHT_TOP, [inset, top + 30.0 * row as f32]);
         let latest = alert.at.is_some() && alert.at == alerts.latest;
         let key =
             if latest { format!("   [{}]", keys.label(Action::Alert)) } else { String::new() };
@@ -238,11 +266,6 @@ impl Strengths {
         if self.counted.replace(second) != Some(second) {
             self.count(view);
         }
-        let fought = match view.phase() {
-            Phase::Placement => 0,
-            Phase::Fighting { since } => view.tick().saturating_sub(since),
-            Phase::Over(outcome) => outcome.lasted,
-        };
         let sides = view.sides();
         let ours = sides[view.seat().map_or(0, |seat| seat.0.into())].team;
         let bars = |ui: &mut Ui, friendly: bool| {
@@ -255,9 +278,7 @@ impl Strengths {
         dock(ctx, "strengths", Align2::CENTER_TOP, |ui| {
             ui.horizontal(|ui| {
                 bars(ui, true);
-                let time = egui::Label::new(RichText::new(clock(fought)).size(21.0));
-                let limit = format!("The battle is drawn at {}", clock(view.time_limit()));
-                ui.add_sized([66.0, 28.0], time).on_hover_text(limit);
+                match_clock(ui, view, 28.0);
                 bars(ui, false);
             });
         });

@@ -1,16 +1,19 @@
 //! What is drawn on the battlefield for the player: banners, orders, previews and the zone.
 
 use super::alerts::in_a_sentence;
+use super::base;
 use super::cards::stores;
 use super::controls::is_on_field;
 use super::pointer::{Field, Pointer, Target};
 use crate::client::art::{Picture, seat_colour, seat_name};
 use crate::client::gfx::{ATLAS, Scene, Sprite};
-use crate::client::stage::{Banner, radians};
+use crate::client::stage::{Banner, radians, share};
 use crate::client::theme::{ALARM, GOLD, GREEN, INK, TEXT};
-use crate::client::widgets::{paint, strip};
+use crate::client::widgets::{paint, strips};
 use crate::math::Vec2;
-use crate::sim::{Command, Goal, Order, Phase, Posting, SquadId, SquadView, Task, View};
+use crate::sim::{
+    Command, Goal, Order, Phase, Plot, Posting, SquadId, SquadView, Task, View, WorkOrder,
+};
 use egui::{Color32, Context, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, vec2};
 
 /// Seconds for which an order's acknowledgement shows.
@@ -39,13 +42,20 @@ fn sketch(
     let (squads, command, queue) = match order {
         Order::Command { squads, command, queue } => (squads, *command, *queue),
         Order::Place { squads, goal } => (squads, Command::Move(*goal), false),
+        Order::Work { order: WorkOrder::Rally(at), .. } => {
+            return Some(((*at)?, Vec::new(), GREEN, Some("rally")));
+        }
         _ => return None,
     };
     let posted = |goal| {
         let (Goal::Point(at) | Goal::Line(_, at)) = goal;
         (at, view.preview(squads, goal, queue))
     };
-    let centre = |id| view.squad(id).map(|squad| (squad.centre(), Vec::new()));
+    let centre = |id| {
+        let remembered =
+            || view.landmarks().find(|known| known.id == id).map(|known| known.plot.centre());
+        Some((view.squad(id).map(|squad| squad.centre()).or_else(remembered)?, Vec::new()))
+    };
     let ((at, postings), colour, icon) = match command {
         Command::Move(goal) => (posted(goal), GREEN, None),
         Command::AttackMove(goal) => (posted(goal), ALARM, Some("attack-move")),
@@ -68,7 +78,10 @@ fn sketch(
 
 /// The share of its strength that a squad has left, and the colour for that.
 pub fn health(squad: SquadView) -> (f32, Color32) {
-    let share = squad.strength() as f32 / squad.cost().max(1) as f32;
+    let share = match squad.building() {
+        Some(building) => share(building.mass(), building.full_mass()),
+        None => squad.strength() as f32 / squad.cost().max(1) as f32,
+    };
     (share, [ALARM, GOLD, GREEN][usize::from(share > 0.3) + usize::from(share > 0.6)])
 }
 
@@ -96,6 +109,10 @@ impl Marks {
         }
         for squad in pointer.selection.squads(view) {
             draw_tasks(&painter, field, squad, pointer.selection.ids().len());
+            squad
+                .building()
+                .into_iter()
+                .for_each(|building| base::draw_rally(&painter, field, building));
         }
         if let Some(echo) = self.echo.as_ref().filter(|echo| ctx.time() - echo.time < ECHO) {
             let left = (1.0 - (ctx.time() - echo.time) / ECHO) as f32;
@@ -119,8 +136,13 @@ impl Marks {
         }
         let under = free.map(|at| Target { goal: Goal::Point(camera.to_map(at)), squad: hovered });
         let Some(target) = held.or(under) else { return };
-        let order = pointer.order(field, target, shift);
-        if let Some((_, postings, colour, icon)) = order.and_then(|order| sketch(&order, view)) {
+        if let Some(tool) = pointer.tool {
+            return tool.preview(ctx, field, target.goal, at, scene);
+        }
+        let orders = pointer.orders(field, target, shift);
+        if let Some((_, postings, colour, icon)) =
+            orders.first().and_then(|order| sketch(order, view))
+        {
             if held.is_some() {
                 let strays = postings.iter().any(|posting| !may_stand(view, posting.post.at));
                 draw_slots(field, &postings, if strays { ALARM } else { colour }, 0.95, scene);
@@ -133,15 +155,46 @@ impl Marks {
         if pointer.aim.is_some() {
             ctx.set_cursor_icon(egui::CursorIcon::Crosshair);
         }
-        if let Some(squad) = hovered.filter(|_| held.is_none()) {
-            let (side, title) = (seat_name(squad.id().seat), in_a_sentence(squad));
-            let count = format!("{side} {title}, {} of {}", squad.alive(), squad.mustered());
-            let stores = stores(squad).into_iter().map(|store| store.to_string());
-            let text = [count].into_iter().chain(stores).collect::<Vec<_>>().join("\n");
-            let label =
-                egui::Area::new(egui::Id::unique("hovered squad")).fixed_pos(at + vec2(16.0, 18.0));
-            label.interactable(false).fade_in(false).show(ctx, |ui| strip(ui, &text, TEXT));
+        if held.is_none() {
+            caption(ctx, at, &identify(field, hovered, camera.to_map(at)));
         }
+    }
+}
+
+/// What a squad is, or else the building that is remembered at a point.
+fn identify(field: Field, squad: Option<SquadView>, at: Vec2) -> Vec<(String, Color32)> {
+    let Some(squad) = squad else {
+        let remembered = field.landmark_at(at).map(|known| {
+            let (side, kind) =
+                (seat_name(known.id.seat), &field.view.rules().buildings[known.kind]);
+            (
+                format!(
+                    "{side} {}, {}% whole when last seen",
+                    kind.title.to_lowercase(),
+                    known.health
+                ),
+                TEXT,
+            )
+        });
+        return Vec::from_iter(remembered);
+    };
+    let (side, title) = (seat_name(squad.id().seat), in_a_sentence(squad));
+    if let Some(building) = squad.building() {
+        let mass =
+            format!("{side} {title}, {:.0} of {:.0} t", building.mass(), building.full_mass());
+        return vec![(mass, TEXT), base::status(building)];
+    }
+    let count = format!("{side} {title}, {} of {}", squad.alive(), squad.mustered());
+    let stores = stores(squad).into_iter().map(|store| store.to_string());
+    [count].into_iter().chain(stores).map(|line| (line, TEXT)).collect()
+}
+
+/// Shows some lines beside the pointer.
+pub fn caption(ctx: &Context, pointer: Pos2, lines: &[(String, Color32)]) {
+    if !lines.is_empty() {
+        let area =
+            egui::Area::new(egui::Id::unique("caption")).fixed_pos(pointer + vec2(16.0, 18.0));
+        area.interactable(false).fade_in(false).show(ctx, |ui| strips(ui, lines));
     }
 }
 
@@ -223,7 +276,9 @@ fn draw_ranges(painter: &Painter, field: Field, squad: SquadView, middle: Pos2, 
         return ring("", [squad.range().to_num(), 0.0], GOLD, 0.0);
     };
     let hull = figures.radius.to_num();
-    ring("radar", [figures.radar_range.to_num(), 0.0], TEXT, -12.0);
+    if squad.building().is_none() {
+        ring("radar", [figures.radar_range.to_num(), 0.0], TEXT, -12.0);
+    }
     ring("missiles", [figures.missiles.range.to_num(), 0.0], ALARM, 6.0);
     ring("cannon", [figures.cannon.range.to_num(), hull], GOLD, -30.0);
 }
@@ -238,7 +293,11 @@ fn draw_tasks(painter: &Painter, field: Field, squad: SquadView, selected: usize
         let post =
             |post: crate::sim::Post| (Some(camera.to_screen(post.at)), Some(radians(post.facing)));
         let ((to, facing), colour) = match task {
-            Task::Idle | Task::Hold | Task::Unload | Task::Pack | Task::Unfold(_) => continue,
+            Task::Idle | Task::Hold | Task::Unload | Task::Pack => continue,
+            Task::Unfold(corner) => {
+                let site = squad.building().map(|building| Plot::of(building.kind(), corner));
+                ((site.map(|plot| camera.to_screen(plot.centre())), None), GREEN)
+            }
             Task::Move(to) => (post(to), GREEN),
             Task::AttackMove(to) | Task::AttackArea(to) => (post(to), ALARM),
             Task::Patrol { to, back } => {

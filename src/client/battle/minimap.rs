@@ -139,7 +139,7 @@ impl Minimap {
                 .find(|&at| !chart.area.contains(roughly(at)) && place(at).distance(spot) <= RIM);
             let under = map.clamp(on_map(to_screen.inverse().transform_pos_clamped(spot)));
             let ground = distant.filter(|_| !response.dragged()).unwrap_or(under);
-            let aimed = pointer.aim.is_some();
+            let aimed = pointer.is_aimed();
             if response.secondary_clicked() || (aimed && response.clicked()) {
                 return Some(Click::Order(Target { goal: Goal::Point(ground), squad: None }));
             }

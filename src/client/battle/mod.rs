@@ -1,6 +1,7 @@
 //! A battle as its player commands it: the stage, the controls and the panels over them.
 
 mod alerts;
+mod base;
 mod cards;
 mod controls;
 mod ending;
@@ -18,7 +19,7 @@ mod tests;
 
 use super::camera::metres;
 use super::gfx::Scene;
-use super::keys::Action;
+use super::keys::{Action, Scope};
 use super::settings::Settings;
 use super::stage::{Stage, view_of};
 use crate::driver::{Session, Solo, Table};
@@ -106,6 +107,7 @@ pub struct Battle {
     pub stage: Stage,
     pointer: pointer::Pointer,
     alerts: alerts::Alerts,
+    base: base::Base,
     marks: marks::Marks,
     minimap: minimap::Minimap,
     picker: picker::Picker,
@@ -119,6 +121,12 @@ pub struct Battle {
     grip: Option<egui::Pos2>,
     overlay: bool,
     menu: ending::Menu,
+    /// Whether the player has been told that their side is out.
+    told_out: bool,
+    /// Where a key or a button has asked to go.
+    leaving: Option<Exit>,
+    /// The speed to go back to after designing.
+    designing: Option<u32>,
     /// The window's clock, in seconds.
     time: f64,
 }
@@ -175,6 +183,7 @@ impl Battle {
             stage,
             pointer: Default::default(),
             alerts: Default::default(),
+            base: Default::default(),
             marks: Default::default(),
             minimap: Default::default(),
             picker: Default::default(),
@@ -185,6 +194,9 @@ impl Battle {
             grip: None,
             overlay: false,
             menu: ending::Menu::Shut,
+            told_out: false,
+            leaving: None,
+            designing: None,
             time: 0.0,
         }
     }
@@ -235,6 +247,16 @@ impl Battle {
         self.time = ctx.time();
         let mut exit = None;
         if in_front {
+            self.designing
+                .take()
+                .into_iter()
+                .for_each(|speed| self.game.session_mut().set_speed(speed));
+            for chore in self.programs.own_chores(self.game.view()) {
+                match chore {
+                    Ok(order) => self.send(order),
+                    Err(why) => self.alerts.tell(why, super::theme::ALARM, None, self.time),
+                }
+            }
             exit = self.dialogs(ctx, &settings.keys);
             if self.menu.is_out_of_the_way() {
                 self.take_input(ctx, settings, seconds);
@@ -251,17 +273,22 @@ impl Battle {
                 let field = self.game.field(&self.stage);
                 overlay::show(ctx, field, &self.pointer.selection, scene, &self.stage);
             }
-            exit = exit.or(self.panels(ctx, settings));
+            exit = exit.or(self.panels(ctx, settings)).or(self.leaving.take());
+        }
+        // A player who is alone loses no time to the designer.
+        if let (Some(Exit::Designer), Game::Solo(solo, _)) = (&exit, &mut self.game) {
+            self.designing = Some(solo.speed());
+            solo.set_speed(0);
         }
         exit
     }
 
     fn panels(&mut self, ctx: &Context, settings: &Settings) -> Option<Exit> {
-        let (keys, view) = (&settings.keys, self.game.view());
-        let mut exit = None;
-
-        let mut actions: Vec<Action> = Vec::new();
-        let mut orders = Vec::new();
+        let (keys, mut exit) = (&settings.keys, None);
+        let (mut actions, mut orders) = (Vec::new(), Vec::new());
+        self.base_panels(ctx, keys, &mut orders, &mut actions);
+        let view = self.game.view();
+        let building = self.pointer.selection.scope(view) == Scope::Buildings;
         if view.phase() == Phase::Placement {
             exit = self.picker.show(
                 ctx,
@@ -271,17 +298,22 @@ impl Battle {
                 &mut orders,
                 &mut actions,
             );
-        } else {
+        } else if view.economy().is_none() {
             self.strengths.show(ctx, view);
         }
         if let Game::Solo(_, origin @ Origin::Range(_)) = &self.game {
             exit = hud::range(ctx, origin);
         }
         hud::speed(ctx, self.game.session().speed(), keys, &mut actions);
-        let mut look = hud::news(ctx, self.game.session(), &self.alerts, keys);
+        let inset = if building { base::PANEL + 8.0 } else { 8.0 };
+        let mut look = hud::news(ctx, self.game.session(), &self.alerts, keys, inset);
         if view.seat().is_some() {
-            hud::commands(ctx, view, &self.pointer, keys, &mut actions);
-            orders.extend(self.programs.show(ctx, view, &self.pointer.selection));
+            if !building {
+                hud::commands(ctx, view, &self.pointer, keys, &mut actions);
+                orders.extend(
+                    self.programs.show(ctx, view, &self.pointer.selection).unwrap_or_default(),
+                );
+            }
             look = look.or(cards::show(ctx, view, &mut self.pointer.selection, keys));
         }
         let field = self.game.field(&self.stage);
@@ -306,7 +338,8 @@ impl Battle {
             self.stage.camera.look_at(metres(at));
         }
         orders.into_iter().for_each(|order| self.send(order));
-        actions.into_iter().for_each(|action| self.act(action, egui::Modifiers::NONE));
+        let held = ctx.input(|input| input.modifiers);
+        actions.into_iter().for_each(|action| self.act(action, held));
         exit
     }
 }

@@ -8,10 +8,10 @@ use crate::client::keys::{Action, Bindings};
 use crate::client::library::Library;
 use crate::client::theme::{self, ALARM, FAINT, GOLD, IRON, TEXT};
 use crate::client::widgets::{action_button, design_row, dock, floating, forward};
-use crate::client::widgets::{gauge, paint, plate};
+use crate::client::widgets::{beside, gauge, paint, plate};
 use crate::rules::{KindId, Rulebook, SoldierKind};
 use crate::sim::{Company, Order, Seat, Side, SquadId, View};
-use egui::{Align2, Context, FontId, RichText, Sense, Ui, vec2};
+use egui::{Align2, Context, FontId, RectAlign, RichText, Sense, Ui, vec2};
 
 const WIDTH: f32 = 246.0;
 
@@ -40,11 +40,12 @@ fn inks(cost: u32, view: View) -> (egui::Color32, egui::Color32) {
     if cost <= view.budget_left() { (TEXT, GOLD) } else { (FAINT, ALARM.gamma_multiply(0.8)) }
 }
 
-/// Shows a tooltip beside the list, where it hides none of the other offers.
-fn beside(response: &egui::Response, add: impl FnOnce(&mut Ui)) {
-    let mut tooltip = egui::Tooltip::for_enabled(response).gap(16.0);
-    tooltip.popup = tooltip.popup.align(egui::RectAlign::RIGHT_START);
-    tooltip.show(add);
+/// The kinds of soldier that a side's people have.
+pub fn fielded<'r>(
+    rules: &'r Rulebook,
+    side: &Side,
+) -> impl Iterator<Item = (KindId, &'r SoldierKind)> {
+    rules.soldiers.iter().filter(|(_, kind)| kind.people.is_none_or(|only| only == side.people))
 }
 
 /// A list that leaves room for the minimap beneath the picker.
@@ -69,6 +70,11 @@ pub fn squad_of(kind: KindId, backing: Option<KindId>, rules: &Rulebook) -> Vec<
 
 fn figures(ui: &mut Ui, kind: &SoldierKind) {
     ui.label(RichText::new(&kind.title).size(18.0));
+    particulars(ui, kind);
+}
+
+/// What a kind of soldier is for, and its chief figures.
+pub fn particulars(ui: &mut Ui, kind: &SoldierKind) {
     ui.colored_label(FAINT, &kind.about);
     let weapon = kind.missile.map_or(kind.melee, |missile| missile.weapon);
     let rows = [
@@ -128,7 +134,7 @@ fn offer(ui: &mut Ui, view: View, companies: &[Company]) -> bool {
             .iter()
             .for_each(|c| _ = ui.push_id(c.kind.0, |ui| figures(ui, &rules.soldiers[c.kind])))
     };
-    beside(&response, tooltip);
+    beside(&response, RectAlign::RIGHT_START, tooltip);
     response.clicked()
 }
 
@@ -136,12 +142,8 @@ impl Picker {
     /// The kinds of soldier on offer. Gives the order for one that is clicked.
     fn offer_soldiers(&mut self, ui: &mut Ui, view: View, side: &Side) -> Option<Order> {
         let (rules, mut order) = (view.rules(), None);
-        let fielded = || {
-            let kinds = rules.soldiers.iter();
-            kinds.filter(|(_, kind)| kind.people.is_none_or(|only| only == side.people))
-        };
         list(ui, "soldiers", |ui| {
-            for (kind, _) in fielded() {
+            for (kind, _) in fielded(rules, side) {
                 let companies = squad_of(kind, self.backing, rules);
                 if offer(ui, view, &companies) {
                     order = Some(Order::Muster { companies });
@@ -159,7 +161,9 @@ impl Picker {
                 .width(160.0)
                 .selected_text(title(self.backing))
                 .show_ui(ui, |ui| {
-                    let kinds = fielded().filter(|(_, kind)| mixes(kind)).map(|(id, _)| Some(id));
+                    let kinds = fielded(rules, side)
+                        .filter(|(_, kind)| mixes(kind))
+                        .map(|(id, _)| Some(id));
                     for kind in [None].into_iter().chain(kinds) {
                         ui.selectable_value(&mut self.backing, kind, title(kind));
                     }
@@ -181,7 +185,7 @@ impl Picker {
                     false => RichText::new("flawed").color(ALARM),
                 };
                 let row = design_row(ui, design, seat_colour(seat), note, false);
-                beside(&row, |ui| designer::tooltip(ui, design, rules));
+                beside(&row, RectAlign::RIGHT_START, |ui| designer::tooltip(ui, design, rules));
                 if row.clicked() && sound {
                     order = Some(Order::MusterRobots { design: design.clone().into(), count });
                 }

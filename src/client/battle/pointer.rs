@@ -1,13 +1,16 @@
 //! What the mouse means on the battlefield: clicks and drags in, a selection and orders out.
 
+use super::base::{Tool, rally};
 use super::errands;
-use super::selection::Selection;
+use super::selection::{Selection, Sort};
 use crate::client::camera::Camera;
 use crate::client::keys::Aim;
 use crate::client::stage::Banner;
 use crate::map::CellPos;
 use crate::math::{Fx, Vec2, fx};
-use crate::sim::{Action, Command, Goal, Order, Phase, SquadId, SquadView, Status, View};
+use crate::sim::{
+    Action, Command, Goal, Landmark, Order, Phase, Plot, SquadId, SquadView, Status, View,
+};
 use egui::{PointerButton, Pos2, Rect};
 
 /// How far the pointer moves before a click is a drag, in points.
@@ -36,9 +39,23 @@ impl<'a> Field<'a> {
         soldiers.chain(robots.map(move |robot| (robot.at, hull)))
     }
 
-    /// The squad whose banner is under a point, or else the one with a member nearest to it.
+    /// Where a plot is on the screen.
+    pub fn rect_of(&self, plot: Plot) -> Rect {
+        let corners = [plot.centre() - plot.half(), plot.centre() + plot.half()];
+        Rect::from_points(&corners.map(|corner| self.camera.to_screen(corner)))
+    }
+
+    /// The enemy building that is remembered to stand at a point.
+    pub fn landmark_at(&self, at: Vec2) -> Option<&'a Landmark> {
+        self.view.landmarks().find(|landmark| landmark.plot.contains(CellPos::of(at)))
+    }
+
+    /// The squad whose banner is under a point, or else the one with a member nearest to it, or else
+    /// the building on whose plot it is.
     pub fn squad_at(&self, at: Pos2) -> Option<SquadView<'a>> {
-        if let Some(banner) = self.banners.iter().rfind(|banner| banner.rect.contains(at)) {
+        if let Some(banner) =
+            self.banners.iter().rfind(|banner| banner.hung && banner.rect.contains(at))
+        {
             return self.view.squad(banner.squad);
         }
         let (point, slack) =
@@ -50,7 +67,12 @@ impl<'a> Field<'a> {
         let near = self.view.squads().filter(|squad| {
             squad.model().is_some() || squad.centre().within(point, squad.extent() + slack + fx(6))
         });
-        near.filter_map(gap).min_by_key(|&(gap, _)| gap).map(|(_, squad)| squad)
+        let mobile = near.filter(|&squad| Sort::of(squad, self.view) != Sort::Rooted);
+        let covers = |plot| self.rect_of(plot).expand(2.0).contains(at);
+        let building =
+            || self.view.buildings().find(|building| building.plot().is_some_and(covers));
+        let nearest = mobile.filter_map(gap).min_by_key(|&(gap, _)| gap);
+        nearest.map(|(_, squad)| squad).or_else(|| self.view.squad(building()?.id()))
     }
 
     /// Whether a squad is on the player's team.
@@ -74,6 +96,13 @@ impl<'a> Field<'a> {
                 || self.members(squad).any(|(at, _)| rect.contains(self.camera.to_screen(at)));
             inside.then_some(squad)
         })
+    }
+
+    /// Those of them that a box takes.
+    fn boxed(&self, rect: Rect) -> Vec<SquadId> {
+        let all: Vec<_> = self.squads_in(rect).map(|s| (Sort::of(s, self.view), s.id())).collect();
+        let taken = all.iter().map(|(sort, _)| *sort).min().filter(|&sort| sort != Sort::Rooted);
+        all.into_iter().filter(|&(sort, _)| Some(sort) == taken).map(|(_, id)| id).collect()
     }
 }
 
@@ -101,6 +130,8 @@ pub struct Pointer {
     pub selection: Selection,
     /// The order that the next click gives, if one was picked.
     pub aim: Option<Aim>,
+    /// The same for a base. There is never both.
+    pub tool: Option<Tool>,
     press: Option<Press>,
     /// The squad last clicked, and when.
     clicked: Option<(SquadId, f64)>,
@@ -109,19 +140,28 @@ pub struct Pointer {
 impl Pointer {
     /// A button has gone down on the battlefield. The other button calls a drag or an aim off.
     pub fn press(&mut self, field: Field, button: PointerButton, at: Pos2) {
-        let cancels = button == PointerButton::Secondary && self.aim.take().is_some();
+        let cancels = button == PointerButton::Secondary && self.disarm();
         if self.press.take().is_none_or(|held| held.button == button) && !cancels {
             self.press = Some(Press { button, ground: field.camera.unproject(at) });
         }
     }
 
-    /// Drops any drag and aim, and says whether there was one.
+    /// Whether the next click gives an order.
+    pub fn is_aimed(&self) -> bool {
+        self.aim.is_some() || self.tool.is_some()
+    }
+
+    fn disarm(&mut self) -> bool {
+        self.aim.take().is_some() | self.tool.take().is_some()
+    }
+
+    /// Drops any drag, aim and tool, and says whether there was one.
     pub fn cancel(&mut self) -> bool {
-        self.press.take().is_some() | self.aim.take().is_some()
+        self.press.take().is_some() | self.disarm()
     }
 
     fn is_ordering(&self, press: Press) -> bool {
-        press.button == PointerButton::Secondary || self.aim.is_some()
+        press.button == PointerButton::Secondary || self.is_aimed()
     }
 
     /// The box that is being dragged out, with the pointer at a point.
@@ -136,16 +176,15 @@ impl Pointer {
         let from =
             field.camera.project(self.press.filter(|&press| self.is_ordering(press))?.ground);
         let (start, end) = (field.camera.to_map(from), field.camera.to_map(at));
-        Some(
-            if from.distance(at) > 2.0 * DRAG && matches!(self.aim, None | Some(Aim::AttackMove)) {
-                Target { goal: Goal::Line(start, end), squad: None }
-            } else {
-                Target { goal: Goal::Point(start), squad: field.squad_at(from) }
-            },
-        )
+        let drag = if self.tool.is_some() { DRAG } else { 2.0 * DRAG };
+        Some(if from.distance(at) > drag && matches!(self.aim, None | Some(Aim::AttackMove)) {
+            Target { goal: Goal::Line(start, end), squad: None }
+        } else {
+            Target { goal: Goal::Point(start), squad: field.squad_at(from) }
+        })
     }
 
-    /// A button has come up, at a time in seconds. Gives the order that this makes, if any.
+    /// A button has come up, at a time in seconds. Gives the orders that this makes.
     pub fn release(
         &mut self,
         field: Field,
@@ -153,9 +192,11 @@ impl Pointer {
         at: Pos2,
         shift: bool,
         time: f64,
-    ) -> Option<Order> {
+    ) -> Vec<Order> {
         let (target, dragged) = (self.target(field, at), self.selection_box(field, at));
-        self.press.take_if(|press| press.button == button)?;
+        if self.press.take_if(|press| press.button == button).is_none() {
+            return Vec::new();
+        }
         if let Some(target) = target {
             return self.give(field, target, shift);
         }
@@ -163,36 +204,51 @@ impl Pointer {
         let again =
             |id| self.clicked.is_some_and(|(last, then)| last == id && time - then < DOUBLE);
         match (dragged, clicked) {
-            (Some(rect), _) => self.selection.select(field.squads_in(rect).map(|s| s.id()), shift),
+            (Some(rect), _) => self.selection.select(field.boxed(rect), shift),
             (None, Some(squad)) if again(squad.id()) => {
                 let alike = field
                     .squads_in(field.camera.screen())
                     .filter(|s| (s.kind(), s.title()) == (squad.kind(), squad.title()));
                 self.selection.select(alike.map(|s| s.id()), shift);
             }
-            (None, Some(squad)) => self.selection.click(squad.id(), shift),
+            (None, Some(squad)) => self.selection.click(&[squad.id()], shift),
             (None, None) => self.selection.select([], shift),
         }
         self.clicked = clicked.map(|squad| (squad.id(), time));
-        None
+        Vec::new()
     }
 
-    /// Gives the order for a target. An aim is used up, unless orders are being queued.
-    pub fn give(&mut self, field: Field, target: Target, queue: bool) -> Option<Order> {
-        let order = self.order(field, target, queue);
+    /// Gives the orders for a target. An aim is used up, unless orders are being queued.
+    pub fn give(&mut self, field: Field, target: Target, queue: bool) -> Vec<Order> {
+        let orders = self.orders(field, target, queue);
         self.aim = self.aim.filter(|_| queue);
-        order
+        self.tool = self.tool.filter(|tool| tool.lasts(field.view, target.goal, queue));
+        orders
+    }
+
+    /// What a target would be given: the tool's orders, rally points, or the selection's order.
+    pub fn orders(&self, field: Field, target: Target, queue: bool) -> Vec<Order> {
+        let buildings = self.selection.buildings(field.view);
+        let (Goal::Point(at) | Goal::Line(_, at)) = target.goal;
+        match (self.tool, rally(&buildings, at)) {
+            (Some(tool), _) => tool.orders(field.view, &buildings, target.goal, queue),
+            (None, rallies) if !rallies.is_empty() && field.view.seat().is_some() => rallies,
+            _ => Vec::from_iter(self.order(field, target, queue)),
+        }
     }
 
     /// The order that the selection would get for a target: the one aimed, or the obvious one.
-    pub fn order(&self, field: Field, target: Target, queue: bool) -> Option<Order> {
+    fn order(&self, field: Field, target: Target, queue: bool) -> Option<Order> {
         let (squads, view, goal) = (self.selection.ids().to_vec(), field.view, target.goal);
         let first = *squads.first().filter(|_| view.seat().is_some())?;
         if view.phase() == Phase::Placement {
             return Some(Order::Place { squads, goal });
         }
         let (Goal::Point(at) | Goal::Line(_, at)) = goal;
-        let foe = target.squad.filter(|&squad| !field.is_friend(squad));
+        let foe = target.squad.filter(|&squad| !field.is_friend(squad)).map(|foe| foe.id());
+        let remembered =
+            field.landmark_at(at).filter(|_| target.squad.is_none() && goal == Goal::Point(at));
+        let foe = foe.or(remembered.map(|landmark| landmark.id));
         let ward =
             target.squad.filter(|&squad| field.is_friend(squad) && !self.selection.has(squad.id()));
         let wall = matches!(goal, Goal::Point(_)) && bars_the_way(view, at);
@@ -203,8 +259,10 @@ impl Pointer {
         let pointed = target.squad.map_or(first, |squad| squad.id());
         let command = match (self.aim, foe, ward) {
             (None, ..) if let Some(errand) = errands::obvious(field, &selected, target) => errand,
-            (None | Some(Aim::AttackMove), Some(foe), _) => Command::Attack(foe.id()),
-            (None, _, Some(ward)) => Command::Guard(ward.id()),
+            (None | Some(Aim::AttackMove), Some(foe), _) => Command::Attack(foe),
+            (None, _, Some(ward)) if selected.iter().all(|squad| squad.building().is_none()) => {
+                Command::Guard(ward.id())
+            }
             (None, ..) if wall && engines => Command::Breach(CellPos::of(at)),
             (None, ..) => Command::Move(goal),
             (Some(Aim::AttackMove), ..) if wall => Command::Breach(CellPos::of(at)),

@@ -10,9 +10,9 @@ use crate::codec::home;
 use crate::codec::text::{self, FileError};
 use crate::script::Source;
 use crate::setup::open_program;
-use crate::sim::{Order, Shape, SquadView, View, stock_programs, stock_source};
+use crate::sim::{Chore, Order, Shape, SquadView, View, stock_programs, stock_source};
 use egui::{Align2, Button, Color32, Context, FontId, Response, RichText, Sense, Ui};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const WIDTH: f32 = 330.0;
 /// The most printed lines and faults that are shown, and the most programs whose drawings are.
@@ -32,6 +32,10 @@ pub struct Programs {
     listed: f64,
     /// Whether one copy is to command each squad of robots as a whole.
     whole: bool,
+    /// Whether a program is for every robot that has the selected ones' chore.
+    for_chore: bool,
+    /// Whether the player's own programs for chores have been looked for.
+    chores_read: bool,
     /// What came of the latest click, if that needs saying.
     news: Option<(String, Color32)>,
 }
@@ -39,13 +43,27 @@ pub struct Programs {
 impl Default for Programs {
     fn default() -> Self {
         let folder = home::data().map(|home| home.join("programs"));
-        Self { folder, files: None, listed: f64::MIN, whole: false, news: None }
+        Self {
+            folder,
+            files: None,
+            listed: f64::MIN,
+            whole: false,
+            for_chore: false,
+            chores_read: false,
+            news: None,
+        }
     }
 }
 
 /// The name of a squad's program.
 pub fn name_of(squad: SquadView<'_>) -> Option<&str> {
     squad.programs().next().map(|program| &*program.source.name)
+}
+
+/// A file of the player's, if it compiles.
+fn read(file: &Path, name: &str) -> Result<Box<Source>, String> {
+    let program = open_program(file, name).map_err(|error| error.to_string())?;
+    Ok(Box::new(Source::clone(program.source())))
 }
 
 /// The comment that a program begins with.
@@ -116,6 +134,37 @@ impl Programs {
         (self.files, self.listed, self.news) = ((!self.is_open()).then(Vec::new), f64::MIN, None);
     }
 
+    /// Once in a conquest: an order for each of the player's files that is named after a chore, or
+    /// what is wrong with that file.
+    pub fn own_chores(&mut self, view: View) -> Vec<Result<Order, String>> {
+        if std::mem::replace(&mut self.chores_read, true) || view.economy().is_none() {
+            return Vec::new();
+        }
+        let own = |chore: Chore| {
+            let name = format!("{}.rhai", chore.name());
+            let file = Some(self.folder.as_ref()?.join(&name)).filter(|file| file.exists())?;
+            let source = read(&file, &name)
+                .map_err(|error| format!("{:.100}", error.lines().next().unwrap_or("")));
+            Some(source.map(|source| Order::Chore { chore, source: Some(source) }))
+        };
+        Chore::ALL.into_iter().filter_map(own).collect()
+    }
+
+    /// The buttons that say whom a program is for, if the squads have one chore between them.
+    fn choose_takers(&mut self, ui: &mut Ui, chore: Chore) {
+        let takers = if chore == Chore::Recharge { "battery robot" } else { chore.name() };
+        let hint = format!(
+            "New ones too. A file of yours called {}.rhai does this at the start of each conquest.",
+            chore.name()
+        );
+        ui.horizontal(|ui| {
+            ui.colored_label(FAINT, "Give it to");
+            self.for_chore &=
+                !chip(ui, "these", !self.for_chore, "Only the selected robots.").clicked();
+            self.for_chore |= chip(ui, &format!("every {takers}"), self.for_chore, &hint).clicked();
+        });
+    }
+
     /// Writes a stock program to a new file of the player's.
     fn fork(&mut self, name: &str, text: &str) -> Result<PathBuf, FileError> {
         self.listed = f64::MIN;
@@ -134,9 +183,9 @@ impl Programs {
             if chip(ui, &name, runs(Some(&name)), "Yours. Each click reads the file again.")
                 .clicked()
             {
-                match open_program(file, &name) {
-                    Ok(program) => picked = Some(Some(Box::new(Source::clone(program.source())))),
-                    Err(error) => self.news = Some((error.to_string(), ALARM)),
+                match read(file, &name) {
+                    Ok(source) => picked = Some(Some(source)),
+                    Err(error) => self.news = Some((error, ALARM)),
                 }
             }
         }
@@ -155,8 +204,8 @@ impl Programs {
         picked.inspect(|_| self.news = None)
     }
 
-    /// Shows the panel, if it is open. Gives the order for a program that was picked.
-    pub fn show(&mut self, ctx: &Context, view: View, selection: &Selection) -> Option<Order> {
+    /// Shows the panel, if it is open. Gives the orders for a program that was picked.
+    pub fn show(&mut self, ctx: &Context, view: View, selection: &Selection) -> Option<Vec<Order>> {
         let files = self.files.as_mut()?;
         if let Some(folder) = self.folder.as_ref().filter(|_| ctx.time() > self.listed + 1.0) {
             self.listed = ctx.time();
@@ -166,6 +215,9 @@ impl Programs {
             }
         }
         let squads: Vec<_> = selection.squads(view).collect();
+        let chore = squads.first().and_then(SquadView::chore).filter(|&chore| {
+            view.terms().is_some() && squads.iter().all(|squad| squad.chore() == Some(chore))
+        });
         let contents = |ui: &mut Ui| {
             ui.set_width(WIDTH);
             ui.label(RichText::new("Program").size(18.0));
@@ -188,7 +240,9 @@ impl Programs {
             let picked = list
                 .show(ui, |ui| ui.horizontal_wrapped(|ui| self.choose(ui, &squads)).inner)
                 .inner;
-            if squads.iter().any(|squad| squad.model().is_some()) {
+            if let Some(chore) = chore {
+                self.choose_takers(ui, chore);
+            } else if squads.iter().any(|squad| squad.model().is_some()) {
                 ui.horizontal(|ui| {
                     ui.colored_label(FAINT, "Start it in");
                     self.whole &=
@@ -207,7 +261,11 @@ impl Programs {
         };
         let area = floating("programs", Align2::RIGHT_BOTTOM, [8.0, 192.0]);
         let source = area.show(ctx, |ui| theme::panel(10).show(ui, contents).inner).inner?;
-        Some(Order::Program { squads: selection.ids().to_vec(), source, whole: self.whole })
+        let for_all = chore
+            .filter(|_| self.for_chore)
+            .map(|chore| Order::Chore { chore, source: source.clone() });
+        let (squads, whole) = (selection.ids().to_vec(), self.whole && chore.is_none());
+        Some(for_all.into_iter().chain([Order::Program { squads, source, whole }]).collect())
     }
 }
 

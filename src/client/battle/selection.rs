@@ -1,7 +1,32 @@
 //! Which squads are selected, and the control groups.
 
-use crate::client::keys::GROUPS;
-use crate::sim::{ORDER_SQUAD_LIMIT, SquadId, SquadView, View};
+use crate::client::keys::{GROUPS, Scope};
+use crate::sim::{BuildingView, Chore, ORDER_SQUAD_LIMIT, SquadId, SquadView, View};
+
+/// What a squad is to a selection. Of those in a box, only the sort that comes first is taken.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sort {
+    /// Anything in a battle, and what fights in a conquest.
+    Army,
+    /// A miner or a hauler.
+    Worker,
+    /// An embryo or a packed building.
+    Crawler,
+    /// A building on its plot.
+    Rooted,
+}
+
+impl Sort {
+    /// That of a squad.
+    pub fn of(squad: SquadView, view: View) -> Self {
+        match (squad.building(), squad.chore()) {
+            (Some(building), _) if building.plot().is_some() => Self::Rooted,
+            (Some(_), _) => Self::Crawler,
+            (_, Some(Chore::Miner | Chore::Hauler)) if view.terms().is_some() => Self::Worker,
+            _ => Self::Army,
+        }
+    }
+}
 
 /// The player's selected squads, in order of id.
 #[derive(Default)]
@@ -21,6 +46,16 @@ impl Selection {
         self.squads.iter().filter_map(move |&id| view.squad(id))
     }
 
+    /// The selected buildings and embryos, unless something else is selected too.
+    pub fn buildings<'w>(&self, view: View<'w>) -> Vec<BuildingView<'w>> {
+        self.squads(view).map(|squad| squad.building()).collect::<Option<_>>().unwrap_or_default()
+    }
+
+    /// Which keys work.
+    pub fn scope(&self, view: View) -> Scope {
+        if self.buildings(view).is_empty() { Scope::Squads } else { Scope::Buildings }
+    }
+
     /// Whether a squad is selected.
     pub fn has(&self, squad: SquadId) -> bool {
         self.squads.binary_search(&squad).is_ok()
@@ -37,12 +72,12 @@ impl Selection {
         self.squads.truncate(ORDER_SQUAD_LIMIT);
     }
 
-    /// A click on a squad selects it alone; with Shift, it joins or leaves the selection.
-    pub fn click(&mut self, squad: SquadId, shift: bool) {
-        if shift && self.has(squad) {
-            self.squads.retain(|&other| other != squad);
+    /// A click on squads selects them alone; with Shift, they join or leave the selection.
+    pub fn click(&mut self, squads: &[SquadId], shift: bool) {
+        if shift && squads.iter().all(|&squad| self.has(squad)) {
+            self.squads.retain(|other| !squads.contains(other));
         } else {
-            self.select([squad], shift);
+            self.select(squads.iter().copied(), shift);
         }
     }
 

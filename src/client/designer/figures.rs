@@ -17,9 +17,16 @@ fn cell(entry: &Entry, write: fn(&Entry) -> String) -> String {
 
 /// Shows the table. A figure is green where it beats the rival's, and red where it falls short.
 pub fn table(ui: &mut Ui, design: &Design, rival: Option<&Design>, rules: &Rulebook) {
+    rows(ui, design, rival, rules, &[]);
+}
+
+/// The same, less the figures with some keys.
+fn rows(ui: &mut Ui, design: &Design, rival: Option<&Design>, rules: &Rulebook, less: &[&str]) {
     let [ours, theirs] = [design, rival.unwrap_or(design)].map(|d| d.figures(rules).sheet(rules));
     let rows = ours.iter().zip(&theirs).filter(|(ours, theirs)| {
-        !(SHOWN_ELSEWHERE.contains(&ours.key) || ours.is_absent() && theirs.is_absent())
+        !(SHOWN_ELSEWHERE.contains(&ours.key)
+            || less.contains(&ours.key)
+            || ours.is_absent() && theirs.is_absent())
     });
     ui.spacing_mut().item_spacing.y = 0.0;
     for (n, (ours, theirs)) in rows.enumerate() {
@@ -47,12 +54,17 @@ pub fn table(ui: &mut Ui, design: &Design, rival: Option<&Design>, rules: &Ruleb
 
 /// A design's name, its use and its chief figures, for a tooltip.
 pub fn tooltip(ui: &mut Ui, design: &Design, rules: &Rulebook) {
-    ui.set_width(270.0);
     ui.label(egui::RichText::new(&design.name).size(18.0));
+    particulars(ui, design, rules, &[]);
+}
+
+/// The same without its name, and less the figures with some keys.
+pub fn particulars(ui: &mut Ui, design: &Design, rules: &Rulebook, less: &[&str]) {
+    ui.set_width(270.0);
     let about = if design.about.is_empty() { design.summary() } else { design.about.clone() };
     ui.colored_label(FAINT, about);
     match design.flaws(rules).first() {
         Some(flaw) => _ = ui.colored_label(ALARM, format!("It cannot be built here: {flaw}")),
-        None => table(ui, design, None, rules),
+        None => rows(ui, design, None, rules, less),
     }
 }

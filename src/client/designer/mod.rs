@@ -9,12 +9,12 @@ mod stand;
 #[cfg(test)]
 mod tests;
 
-pub use figures::tooltip;
+pub use figures::{particulars, tooltip};
 pub use keeping::Wish;
 
 use super::art::Picture;
 use super::battle::Battle;
-use super::keys::Bindings;
+use super::keys::{Bindings, Scope};
 use super::library::Library;
 use super::screens::{Next, capitalised, fresh_seed};
 use super::theme::{self, ALARM, FAINT, GOLD};
@@ -196,7 +196,8 @@ impl Designer {
             if ui.input(|input| input.key_pressed(Key::Escape)) {
                 egui::Popup::close_all(ui.ctx());
             }
-            ui.input_mut(|input| input.events.retain(|event| keys.pressed(event).is_none()));
+            let unbound = |event: &egui::Event| keys.pressed(event, Scope::Always).is_none();
+            ui.input_mut(|input| input.events.retain(unbound));
         }
         let cell = |ui: &mut Ui, width: f32, enabled: bool, add: &dyn Fn(&mut Ui) -> bool| {
             let sized = |ui: &mut Ui| ui.add_enabled_ui(enabled, add).inner;

@@ -1,50 +1,26 @@
-//! The screen on which a battle's map, players and rules are chosen.
+//! The screen on which a match's mode, map, players and rules are chosen.
 
+use super::ground::{Ground, Loaded, PREVIEW, Source};
 use super::{Next, fresh_seed, network};
-use crate::ai::Level;
+use crate::ai::{Level, shipped_bots};
 use crate::client::art::{Picture, seat_colour, seat_name};
 use crate::client::battle::Battle;
-use crate::client::chart::{Chart, roughly, whole};
+use crate::client::chart::roughly;
 use crate::client::keys::Bindings;
+use crate::client::library::files_in;
 use crate::client::theme::{ALARM, FAINT, INK};
 use crate::client::widgets::{back, dialog, forward, icon, paint};
-use crate::codec::Shared;
-use crate::codec::text::{self, FileError};
-use crate::map::{Region, SIDE_LIMIT, SMALLEST_SECTOR, Sector, usual_size};
+use crate::codec::home;
+use crate::codec::text::FileError;
+use crate::map::Sector;
 use crate::netplay::DEFAULT_LISTEN;
 use crate::rules::{Rulebook, SEAT_LIMIT, Team};
-use crate::setup::{Plan, Player};
-use crate::sim::{Allowance, Seat};
+use crate::setup::{Mode, Plan, Player};
+use crate::sim::{Allowance, Seat, Terms};
 use egui::{ComboBox, Context, DragValue, Sense, Slider, TextEdit, Ui};
 use std::error::Error;
 
-/// The side of the map's picture, in points.
-const PREVIEW: f32 = 330.0;
 const RULEBOOKS: [&str; 2] = ["standard", "classic"];
-
-/// Where the map comes from.
-#[derive(Clone, Copy, PartialEq)]
-enum Source {
-    Shipped(&'static str),
-    Generated,
-    File,
-}
-
-/// All that decides which sector is fought on.
-#[derive(Clone, PartialEq)]
-struct Ground {
-    source: Source,
-    number: u32,
-    /// The size and the region follow the seats and the number, until they are chosen.
-    size: Option<u16>,
-    region: Option<Region>,
-    file: String,
-    /// A shipped rulebook's name, or a file's.
-    rules: String,
-    seats: u8,
-}
-
-type Loaded = Result<(Sector, Shared<Rulebook>, Chart), FileError>;
 
 /// The options as they stand.
 pub struct Custom {
@@ -53,6 +29,9 @@ pub struct Custom {
     loaded: Option<(Ground, Loaded)>,
     /// Each seat's player, and its team counted from 1.
     seats: Vec<(Player, u8)>,
+    conquest: bool,
+    /// The options of a conquest, and of a battle.
+    terms: Terms,
     budget: u32,
     allowance: Allowance,
     /// Whether wrecks burn away, unless that is left to the rulebook.
@@ -78,79 +57,54 @@ fn player_title(player: &Player) -> String {
     }
 }
 
-impl Source {
-    fn title(self) -> String {
-        match self {
-            Self::Shipped(name) => capitalised(&name.replace('_', " ")),
-            Self::Generated => "A generated sector".into(),
-            Self::File => "A map file".into(),
-        }
-    }
+/// The shipped bots and the player's own, each with the text that names it as a seat.
+fn bots() -> Vec<(String, String)> {
+    let own = home::data().and_then(|home| files_in(&home.join("bots"), "rhai").ok());
+    let own = own.into_iter().flatten().filter_map(|file| {
+        Some((file.file_name()?.to_str()?.to_owned(), file.to_str()?.to_owned()))
+    });
+    shipped_bots().map(|(name, _)| (name.into(), name.into())).chain(own).collect()
 }
 
-impl Ground {
-    fn load(&self, ctx: &Context) -> Loaded {
-        let name = self.rules.trim();
-        if name.is_empty() || (self.source == Source::File && self.file.trim().is_empty()) {
-            return Err(FileError::new("No file yet", "type its path"));
-        }
-        let rules = Rulebook::named(name)
-            .map_or_else(|| Rulebook::parse(name, &text::read(name.as_ref(), 1)?), Ok)?;
-        let sector = match self.source {
-            Source::Shipped(name) => Sector::open(name, None, self.seats, &rules),
-            Source::Generated => {
-                let size = self.size.unwrap_or(usual_size(self.seats));
-                Sector::generate_in(self.number.into(), self.region, size, self.seats, &rules)
-            }
-            Source::File => Sector::open(self.file.trim(), None, self.seats, &rules),
-        }?;
-        let chart = Chart::new(ctx, &sector.map, sector.region, whole(&sector.map), 384.0);
-        Ok((sector, rules, chart))
-    }
-
-    fn edit(&mut self, ui: &mut Ui) {
-        ComboBox::from_id_salt("map").width(PREVIEW).selected_text(self.source.title()).show_ui(
-            ui,
-            |ui| {
-                let shipped = Sector::shipped_names().into_iter().map(Source::Shipped);
-                for source in shipped.chain([Source::Generated, Source::File]) {
-                    ui.selectable_value(&mut self.source, source, source.title());
-                }
-            },
-        );
-        ui.horizontal(|ui| match self.source {
-            Source::Shipped(_) => {}
-            Source::Generated => {
-                ui.add(DragValue::new(&mut self.number).prefix("Number "));
-                let mut size = self.size.unwrap_or(usual_size(self.seats));
-                let side = DragValue::new(&mut size).range(SMALLEST_SECTOR..=SIDE_LIMIT);
-                if ui.add(side.speed(8).suffix(" m wide")).changed() {
-                    self.size = Some(size);
-                }
-                if ui.button("Another").clicked() {
-                    self.number = (fresh_seed() % 100_000) as u32;
-                }
-            }
-            Source::File => {
-                _ = ui.add(
-                    TextEdit::singleline(&mut self.file)
-                        .hint_text("Path")
-                        .desired_width(PREVIEW - 8.0),
-                )
-            }
-        });
-        if self.source == Source::Generated {
-            ui.horizontal(|ui| {
-                ui.selectable_value(&mut self.region, None, "Any");
-                for (name, region) in Region::ALL {
-                    ui.selectable_value(&mut self.region, Some(region), capitalised(name));
-                }
-            });
-        }
-    }
+/// A row of options, under a name.
+fn option(ui: &mut Ui, name: &str, add: impl FnOnce(&mut Ui)) {
+    ui.horizontal(|ui| {
+        ui.add_sized([80.0, 26.0], egui::Label::new(name));
+        add(ui);
+    });
 }
 
 impl Custom {
+    /// Chooses between a conquest and a battle. Each has its usual ground, unless another was picked.
+    pub fn set_conquest(&mut self, conquest: bool) {
+        let usual =
+            |conquest| if conquest { Source::Generated } else { Source::Shipped(Sector::DEFAULT) };
+        if self.ground.source == usual(self.conquest) {
+            self.ground.source = usual(conquest);
+        }
+        self.conquest = conquest;
+    }
+
+    fn edit_mode(&mut self, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            for (conquest, title) in [(false, "Battle"), (true, "Conquest")] {
+                let text = egui::RichText::new(title).size(18.0);
+                if ui.selectable_label(self.conquest == conquest, text).clicked() {
+                    self.set_conquest(conquest);
+                }
+            }
+            ui.colored_label(
+                FAINT,
+                match self.conquest {
+                    true => {
+                        "Mine, build, research and recruit, and destroy the enemy's command centre."
+                    }
+                    false => "Ready armies meet in the field.",
+                },
+            );
+        });
+    }
+
     /// The usual battle against the computer.
     pub fn new() -> Box<Self> {
         let ground = Ground {
@@ -167,6 +121,8 @@ impl Custom {
             ground,
             loaded: None,
             seats,
+            conquest: false,
+            terms: Terms::default(),
             budget: Plan::BUDGET,
             allowance: Allowance::default(),
             burning: None,
@@ -229,6 +185,16 @@ impl Custom {
                         for choice in person.into_iter().chain(computers) {
                             ui.selectable_value(player, choice.clone(), player_title(&choice));
                         }
+                        for (name, bot) in
+                            bots().into_iter().filter(|_| people == 1 || seat >= people)
+                        {
+                            if ui.selectable_label(false, format!("Bot, {name}")).clicked() {
+                                match bot.parse() {
+                                    Ok(bot) => (*player, self.fault) = (bot, None),
+                                    Err(fault) => self.fault = Some(fault),
+                                }
+                            }
+                        }
                     });
                 ComboBox::from_id_salt(("team", seat))
                     .width(90.0)
@@ -256,33 +222,42 @@ impl Custom {
     }
 
     fn edit_terms(&mut self, ui: &mut Ui) {
-        ui.horizontal(|ui| {
-            ui.add_sized([80.0, 26.0], egui::Label::new("Army"));
-            ui.spacing_mut().slider_width = 200.0;
-            ui.add(
-                Slider::new(&mut self.budget, 200..=Plan::BUDGET_LIMIT)
-                    .logarithmic(true)
-                    .suffix(" t"),
-            );
-        });
-        ui.horizontal(|ui| {
-            ui.add_sized([80.0, 26.0], egui::Label::new("Rulebook"));
+        if self.conquest {
+            option(ui, "At most", |ui| {
+                ui.add(DragValue::new(&mut self.terms.robots).range(0..=1000).suffix(" robots"));
+                ui.add(
+                    DragValue::new(&mut self.terms.soldiers)
+                        .range(0..=10_000)
+                        .speed(5)
+                        .suffix(" soldiers"),
+                );
+                ui.checkbox(&mut self.terms.regrows, "Ore regrows");
+            });
+        } else {
+            option(ui, "Army", |ui| {
+                ui.spacing_mut().slider_width = 200.0;
+                ui.add(
+                    Slider::new(&mut self.budget, 200..=Plan::BUDGET_LIMIT)
+                        .logarithmic(true)
+                        .suffix(" t"),
+                );
+            });
+        }
+        option(ui, "Rulebook", |ui| {
             for name in RULEBOOKS {
                 ui.selectable_value(&mut self.ground.rules, name.into(), capitalised(name));
             }
             let field = ui.add(TextEdit::singleline(&mut self.ground.rules).desired_width(130.0));
             field.on_hover_text("A shipped rulebook, or the path of your own");
         });
-        ui.horizontal(|ui| {
-            ui.add_sized([80.0, 26.0], egui::Label::new("Programs"));
+        option(ui, "Programs", |ui| {
             for (name, budget) in Allowance::BUDGETS {
                 let choice =
                     ui.selectable_value(&mut self.allowance.budget, budget, capitalised(name));
                 choice.on_hover_text(format!("Each program may spend {budget} in a tick"));
             }
         });
-        ui.horizontal(|ui| {
-            ui.add_sized([80.0, 26.0], egui::Label::new("Wrecks"));
+        option(ui, "Wrecks", |ui| {
             for (burning, title) in
                 [(None, "By the rulebook"), (Some(true), "Burn"), (Some(false), "Stay")]
             {
@@ -290,8 +265,7 @@ impl Custom {
             }
         });
         if let Some(listen) = &mut self.listen {
-            ui.horizontal(|ui| {
-                ui.add_sized([80.0, 26.0], egui::Label::new("Listen on"));
+            option(ui, "Listen on", |ui| {
                 ui.text_edit_singleline(listen)
                     .on_hover_text("An address of this machine, or 0.0.0.0 for all, and a port");
             });
@@ -312,7 +286,8 @@ impl Custom {
             self.seats.iter().map(|(player, team)| (player.clone(), Team(team - 1))).unzip();
         let rules = self.burning.into_iter().fold(rules.clone(), Rulebook::with_burning);
         let (budget, allowance) = (self.budget, self.allowance);
-        Ok(Plan { teams, budget, allowance, ..Plan::new(sector.clone(), rules, players) })
+        let plan = Plan { teams, budget, allowance, ..Plan::new(sector.clone(), rules, players) };
+        Ok(plan.in_mode(if self.conquest { Mode::Conquest(self.terms) } else { Mode::Battle }))
     }
 
     fn start(&self, plan: Plan) -> Result<Next, Box<dyn Error>> {
@@ -326,10 +301,11 @@ impl Custom {
     /// Shows the screen.
     pub fn show(&mut self, ctx: &Context, keys: &Bindings) -> Option<Next> {
         let (title, go) = match self.listen {
-            Some(_) => ("Host a battle", "Get an invite"),
-            None => ("Custom battle", "To the field"),
+            Some(_) => ("Host a game", "Get an invite"),
+            None => ("Custom game", "To the field"),
         };
         dialog(ctx, title, 790.0, |ui| {
+            self.edit_mode(ui);
             ui.horizontal_top(|ui| {
                 ui.vertical(|ui| {
                     self.ground.edit(ui);
@@ -381,5 +357,16 @@ mod tests {
         let world = desk.game.plan().unwrap().build().unwrap();
         assert_eq!(world.view_all().allowance().budget, Allowance::BUDGETS[0].1);
         assert_eq!(world.view_all().rules().hits.wreck_burns, 0);
+        assert_eq!(world.view_all().terms(), None);
+
+        ["Conquest", "Ore regrows", "Computer, normal", "Bot, marshal"]
+            .into_iter()
+            .for_each(|text| desk.choose(text));
+        let plan = desk.game.plan().unwrap();
+        assert!(matches!(plan.players[1], Player::Bot(_)));
+        assert_eq!(
+            plan.build().unwrap().view_all().terms(),
+            Some(Terms { regrows: true, ..Terms::default() })
+        );
     }
 }

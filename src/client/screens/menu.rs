@@ -9,10 +9,10 @@ use crate::client::keys::Bindings;
 use crate::client::library::Library;
 use crate::client::theme::{FAINT, INK, TEXT};
 use crate::client::widgets::{button, floating, forward, paint};
-use crate::map::Sector;
+use crate::map::{Sector, usual_size};
 use crate::rules::Rulebook;
-use crate::setup::{Plan, Player};
-use crate::sim::Seat;
+use crate::setup::{Mode, Plan, Player};
+use crate::sim::{Seat, Terms};
 use egui::{Align2, Color32, Context, FontId, Mesh, Painter, Pos2, Rect, Sense, pos2, vec2};
 
 const WIDTH: f32 = 290.0;
@@ -35,6 +35,13 @@ pub fn quick_plan(seed: u64) -> Plan {
     let sector =
         Sector::open(Sector::DEFAULT, None, 2, &rules).expect("a test loads every shipped map");
     Plan { seed, ..Plan::new(sector, rules, vec![Player::Human, Player::Computer(Level::Normal)]) }
+}
+
+/// The same in a conquest, on the sector of that number.
+pub fn conquest_plan(seed: u64) -> Plan {
+    let plan = quick_plan(seed).in_mode(Mode::Conquest(Terms::default()));
+    let sector = Sector::generate(seed % 100_000, usual_size(2), 2, &plan.rules);
+    Plan { sector: sector.expect("the usual size has room for two"), ..plan }
 }
 
 fn paint_name(painter: &Painter, corner: Pos2) {
@@ -108,20 +115,21 @@ pub fn show(ctx: &Context, keys: &Bindings) -> Option<Next> {
             FAINT,
         );
 
-        let mut next = None;
-        if forward(ui, "Quick battle", keys) {
-            let battle = Battle::solo(Box::new(quick_plan(fresh_seed())));
-            next = Some(Next::Battle(Box::new(battle.expect("the usual battle can be set up"))));
-        }
+        let conquest = forward(ui, "Conquest", keys).then(|| conquest_plan(fresh_seed()));
+        let plan = conquest.or(button(ui, "Quick battle").then(|| quick_plan(fresh_seed())));
+        let mut next = plan.map(|plan| {
+            let battle = Battle::solo(Box::new(plan)).expect("the usual matches can be set up");
+            Next::Battle(Box::new(battle))
+        });
         type Opener = fn() -> Screen;
         let screens: [(&str, Opener); _] = [
-            ("Custom battle", || Screen::Custom(Custom::new())),
+            ("Custom game", || Screen::Custom(Custom::new())),
             ("Design robots", || {
                 Screen::Designer(Designer::new(Library::of_player(), None, seat_colour(Seat(0))))
             }),
-            ("Host a battle", || Screen::Custom(Custom::hosted())),
-            ("Join a battle", || Screen::Join(Join::default())),
-            ("Keys", || Screen::Keys(None)),
+            ("Host a game", || Screen::Custom(Custom::hosted())),
+            ("Join a game", || Screen::Join(Join::default())),
+            ("Keys", || Screen::Keys(Default::default())),
         ];
         for (title, screen) in screens {
             if button(ui, title) {

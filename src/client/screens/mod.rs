@@ -2,18 +2,18 @@
 
 mod backdrop;
 mod custom;
+mod ground;
 mod keys;
 mod menu;
 mod network;
 
 pub use backdrop::Backdrop;
 pub use custom::{Custom, capitalised};
-pub use menu::quick_plan;
+pub use menu::{conquest_plan, quick_plan};
 pub use network::{Join, Waiting};
 
 use super::battle::Battle;
 use super::designer::Designer;
-use super::keys::Action;
 use super::settings::Settings;
 
 /// A screen, with what has been entered on it.
@@ -28,8 +28,8 @@ pub enum Screen {
     Join(Join),
     /// The wait for the other player.
     Waiting(Box<Waiting>),
-    /// The keys, with the action that is waiting for a new one.
-    Keys(Option<Action>),
+    /// The keys.
+    Keys(keys::Keys),
 }
 
 /// Where a screen leads.
@@ -55,7 +55,7 @@ impl Screen {
             Self::Designer(designer) => designer.show(ctx, &settings.keys),
             Self::Join(join) => join.show(ctx, &settings.keys),
             Self::Waiting(waiting) => waiting.show(ctx, &settings.keys),
-            Self::Keys(waiting) => keys::show(ctx, settings, waiting),
+            Self::Keys(screen) => keys::show(ctx, settings, screen),
         }
     }
 }

@@ -60,7 +60,7 @@ pub struct Join {
 impl Join {
     /// Shows the screen.
     pub fn show(&mut self, ctx: &Context, keys: &Bindings) -> Option<Next> {
-        dialog(ctx, "Join a battle", 560.0, |ui| {
+        dialog(ctx, "Join a game", 560.0, |ui| {
             ui.colored_label(FAINT, "Paste the host's invite, with Ctrl+V. The same invite lets you back in after a drop.");
             let field = TextEdit::singleline(&mut self.invite)
                 .hint_text("192.168.1.20:7460/secret")
@@ -123,7 +123,7 @@ impl Waiting {
             if let Some(invite) = &self.invite {
                 ui.colored_label(
                     FAINT,
-                    "Send this invite to the other player, who picks Join a battle.",
+                    "Send this invite to the other player, who picks Join a game.",
                 );
                 egui::Frame::new().fill(theme::INK).corner_radius(4).inner_margin(12).show(
                     ui,

@@ -21,7 +21,8 @@ use crate::rules::{KindId, Role, Rulebook, Team};
 pub struct View<'w> {
     world: &'w World,
     seat: Option<Seat>,
-    /// Whose fog applies, if anyone's. The fog lifts when the match ends.
+    /// Whose fog applies, if anyone's. The fog lifts when the match ends, and in conquest for a team
+    /// that is out.
     fog: Option<Team>,
 }
 
@@ -71,7 +72,9 @@ pub struct Posting {
 impl<'w> View<'w> {
     pub(super) fn new(world: &'w World, seat: Option<Seat>) -> Self {
         let team = seat.map(|seat| world.sides[usize::from(seat.0)].team);
-        Self { world, seat, fog: team.filter(|_| world.outcome().is_none()) }
+        let out = |&team: &Team| world.sides.iter().all(|side| side.team != team || side.resigned);
+        let watches = |team: &Team| world.bases.terms.is_some() && out(team);
+        Self { world, seat, fog: team.filter(|team| world.outcome().is_none() && !watches(team)) }
     }
 
     /// Whose view this is; `None` for an onlooker.

@@ -1,5 +1,7 @@
 //! Plays a battle through the mouse and keys, with no window.
 
+mod buildings;
+mod conquest;
 mod programs;
 mod robots;
 

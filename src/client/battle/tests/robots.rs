@@ -23,18 +23,18 @@ impl Desk<Battle> {
         desk
     }
 
-    fn named(&self, title: &str) -> SquadId {
+    pub(super) fn named(&self, title: &str) -> SquadId {
         self.game.view().squads().find(|squad| squad.title() == title).expect(title).id()
     }
 
     /// Where the hull of a squad's first robot is.
-    fn hull(&self, title: &str) -> Pos2 {
+    pub(super) fn hull(&self, title: &str) -> Pos2 {
         let robot = self.squad(self.named(title)).robots().next().unwrap();
         self.game.stage.camera.to_screen(robot.at)
     }
 
     /// Selects robots by their hull, and right-clicks a place. Gives the task that this sets.
-    fn point(&mut self, title: &str, at: Pos2) -> Task {
+    pub(super) fn point(&mut self, title: &str, at: Pos2) -> Task {
         self.click(LEFT, self.hull(title));
         self.click(RIGHT, at);
         self.wait(9);
@@ -42,7 +42,7 @@ impl Desk<Battle> {
     }
 
     /// Plays on until something holds, and pauses again.
-    fn play_until(&mut self, enough: impl Fn(View) -> bool) {
+    pub(super) fn play_until(&mut self, enough: impl Fn(View) -> bool) {
         self.press(Key::P);
         self.game.skip(|view| enough(view) || view.tick() > 6000);
         self.press(Key::P);

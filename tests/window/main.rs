@@ -31,6 +31,8 @@ fn with_no_display_the_window_says_so_and_does_not_panic() {
 
 #[cfg(feature = "window")]
 mod on_a_display {
+    mod conquest;
+
     use super::*;
     use std::ops::Range;
     use std::path::Path;
@@ -42,11 +44,13 @@ mod on_a_display {
     const LAMP: [u8; 3] = [206, 48, 38];
     const BLUE: [u8; 3] = [47, 134, 255];
     const GOLD: [u8; 3] = [255, 214, 110];
+    /// The enemy.
+    const RED: [u8; 3] = [232, 64, 28];
     /// The designer's floor, and the first share of a split.
     const FLOOR: [u8; 3] = [104, 118, 126];
     const SHARE: [u8; 3] = [120, 190, 255];
     /// Rows of the window: those of the menu's buttons, of the top panels, and with no panel.
-    const MENU: Range<i32> = 290..720;
+    const MENU: Range<i32> = 280..720;
     const TOP: Range<i32> = 0..70;
     const FIELD: Range<i32> = 110..510;
 
@@ -116,8 +120,14 @@ mod on_a_display {
 
     impl Game {
         fn open() -> Self {
-            let home = tempfile::tempdir().unwrap();
-            let process = redlamp(&home).spawn().unwrap();
+            Self::with(tempfile::tempdir().unwrap(), "")
+        }
+
+        /// Runs the game with some arguments, in a data folder that is also its working one.
+        fn with(home: tempfile::TempDir, arguments: &str) -> Self {
+            let mut command = redlamp(&home);
+            let process =
+                command.args(arguments.split_whitespace()).current_dir(&home).spawn().unwrap();
             let mut game = Self { process, home, window: String::new(), pictures: 0 };
             let search = || {
                 Some(xdotool("search --onlyvisible --name ^Redlamp$")).filter(|id| !id.is_empty())
@@ -154,7 +164,7 @@ mod on_a_display {
     fn two_clicks_start_a_battle_in_which_a_squad_is_selected_and_marches_where_it_is_sent() {
         let _turn = DISPLAY.lock().unwrap_or_else(PoisonError::into_inner);
         let mut game = Game::open();
-        game.choose_from_menu(0);
+        game.choose_from_menu(1);
         let begin = game.see("the placement phase", |picture| picture.middle_of(LAMP, TOP));
         game.click(1, begin);
         // The rearmost squad, which has open ground behind it.
@@ -184,7 +194,7 @@ mod on_a_display {
         let mut game = Game::open();
         let designer =
             |picture: &Picture| picture.find(FLOOR, FIELD).filter(|all| all.len() > 20_000);
-        game.choose_from_menu(2);
+        game.choose_from_menu(3);
         // The lowest split is the cannon's, and its first share buys range.
         let [x, y] = game.see("the designer", |picture| {
             designer(&picture)?;
@@ -226,11 +236,33 @@ mod on_a_display {
             let picture = Picture::read(&folder.join(format!("{name}.png"))).expect(name);
             assert!(picture.find(colour, 0..720).is_some(), "{name} lacks {colour:?}");
         };
-        ["menu", "custom", "host", "join", "designer", "compare", "placement", "result"]
-            .into_iter()
-            .for_each(|name| shows(name, LAMP));
-        ["range", "programs", "battle", "overlay", "sector", "desert", "snow"]
-            .into_iter()
-            .for_each(|name| shows(name, BLUE));
+        [
+            "menu",
+            "custom",
+            "host",
+            "join",
+            "designer",
+            "compare",
+            "placement",
+            "result",
+            "custom-conquest",
+            "conquest-result",
+        ]
+        .into_iter()
+        .for_each(|name| shows(name, LAMP));
+        [
+            "conquest",
+            "base",
+            "technology",
+            "range",
+            "programs",
+            "battle",
+            "overlay",
+            "sector",
+            "desert",
+            "snow",
+        ]
+        .into_iter()
+        .for_each(|name| shows(name, BLUE));
     }
 }
