@@ -1,10 +1,11 @@
 //! The sector in a corner of the window; of a very wide one, the part round the camera.
 
 use super::alerts::Alerts;
+use super::blips::{Blips, Deposits};
 use super::pointer::{Field, Pointer, Target};
 use crate::client::art::seat_colour;
 use crate::client::chart::{Chart, roughly, whole};
-use crate::client::theme::{GOLD, INK, TEXT};
+use crate::client::theme::TEXT;
 use crate::client::widgets::dock;
 use crate::math::Vec2;
 use crate::sim::{Goal, Seat, View};
@@ -31,6 +32,7 @@ pub enum Click<'a> {
 #[derive(Default)]
 pub struct Minimap {
     chart: Option<Chart>,
+    deposits: Option<Deposits>,
     /// The fog over it, in metres, and the tick, in tens, at which that was made.
     fog: Option<(u32, Mesh)>,
 }
@@ -87,12 +89,14 @@ impl Minimap {
         let pressed = ctx.input(|input| input.pointer.any_down() || input.pointer.any_released());
         let settled = shown.width() < 2.0 * REACH && !pressed;
         if self.chart.take_if(|chart| settled && chart.area != area).is_some() {
-            self.fog = None;
+            (self.fog, self.deposits) = (None, None);
         }
         // One that is drawn again as the camera travels must be quick to draw.
         let pixels = if area == whole(map) { 2.0 * SIDE } else { SIDE };
         let draw = || Chart::new(ctx, map, view.region(), area, pixels);
         let chart = self.chart.get_or_insert_with(draw);
+        let deposits = self.deposits.get_or_insert_with(|| Deposits::within(view, chart.area));
+        deposits.revisit(view);
         self.fog.take_if(|(made, _)| *made != view.tick() / 10);
         let (_, fog) = self.fog.get_or_insert_with(|| (view.tick() / 10, fog(view, chart.area)));
         dock(ctx, "minimap", Align2::LEFT_BOTTOM, |ui| {
@@ -110,14 +114,8 @@ impl Minimap {
                 let colour = seat_colour(Seat(seat)).gamma_multiply(0.8);
                 painter.circle_stroke(place(side.start.at.centre()), 6.0, (1.5, colour));
             }
-            for squad in view.squads() {
-                let rim = if pointer.selection.has(squad.id()) { GOLD } else { INK };
-                // Robots are round, and larger.
-                let (side, corner) = if squad.model().is_some() { (5.0, 3) } else { (3.5, 0) };
-                let dot = Rect::from_center_size(place(squad.centre()), egui::Vec2::splat(side));
-                let colour = seat_colour(squad.id().seat);
-                painter.rect(dot, corner, colour, (0.8, rim), StrokeKind::Outside);
-            }
+            let (scale, selection) = (to_screen.scale().x, &pointer.selection);
+            Blips { painter: &painter, place: &place, scale, selection }.draw(view, deposits);
             for (alert, opacity) in alerts.shown(ctx.time()) {
                 let Some(at) = alert.at else { continue };
                 let ripple = (ctx.time() - alert.time).fract() as f32;

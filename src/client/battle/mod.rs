@@ -2,6 +2,7 @@
 
 mod alerts;
 mod base;
+mod blips;
 mod cards;
 mod controls;
 mod ending;

@@ -140,7 +140,7 @@ fn bustle(
         live: building.operates(),
         // A small picture is mostly outline, and needs more light.
         light: egui::lerp((1.16 - brush.camera.scale() / 100.0).max(1.0)..=DARK, pace.gloom),
-        store: share(building.ore() + building.scrap(), store.into()),
+        store: share(building.ore() + building.scrap(), store),
         barrels: building.kind().cannon.map_or(0, |cannon| cannon.barrels),
         ..Bustle::RESTING
     };
