@@ -3,19 +3,25 @@
 
 use super::estate::{Estate, is_dangerous, strength};
 use super::wave::{self, Wave};
+use crate::ai::general::General;
 use crate::ai::{Level, mechanic, nearest, order, task};
 use crate::math::{Vec2, fx};
-use crate::rules::Purpose;
+use crate::rules::{Purpose, SEAT_LIMIT};
 use crate::sim::{Command, Goal, Order, SquadId, SquadView, Task, stock_source};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// The tonnes of troops in the first wave, and how many more each later one waits for.
-const FIRST_WAVE: u32 = 600;
-const GROWTH: u32 = 600;
+/// The tonnes of troops in the first wave, which is a raid, and the tick before which it stays.
+const RAID: (u32, u32) = (500, 2700);
 
-/// Ticks after which troops in camp go, however few: the army has stopped growing.
-const PATIENCE: u32 = 6000;
+/// The least in any later wave.
+const WAVE: u32 = 1000;
+
+/// The game seconds of income that an enemy is reckoned to spend while a wave is on its way.
+const MARCH: i64 = 150;
+
+/// Ticks after which troops in camp go, whatever they think of their chances.
+const PATIENCE: u32 = 7200;
 
 /// Ticks for which an enemy that is out of sight is reckoned with.
 const MEMORY: u32 = 2400;
@@ -32,8 +38,10 @@ pub struct Campaign {
     /// Where troops gather, and where home was when that was chosen.
     camp: Option<(Vec2, Vec2)>,
     waves: Vec<Wave>,
-    /// How many have set out with none in the field, and the tick at which the last did.
-    launched: (u32, u32),
+    /// The tick at which the last set out.
+    launched: Option<u32>,
+    /// Fights raiders.
+    warden: General,
     /// The strength of each armed enemy, and the tick at which it was last seen.
     seen: BTreeMap<SquadId, (u32, u32)>,
     /// The last tick at which it had a scout.
@@ -69,7 +77,7 @@ impl Campaign {
         let guarding = strength(&self.guards(estate).collect::<Vec<_>>());
         // A wave comes back for a raid that the guards cannot stop, if it is not yet far off.
         let overrun =
-            estate.level != Level::Rush && strength(&estate.raiders) > guarding + FIRST_WAVE / 2;
+            estate.level != Level::Rush && strength(&estate.raiders) > guarding + RAID.0;
         self.waves.retain(|wave| !(overrun && wave.is_nearer_home(estate)));
         wave::merge(&mut self.waves, estate);
         self.waves.retain_mut(|wave| wave.command(estate, camp, orders));
@@ -77,10 +85,9 @@ impl Campaign {
 
         let guards: Vec<_> = self.guards(estate).collect();
         if !estate.raiders.is_empty() {
-            defend(estate, &guards, orders);
+            self.defend(estate, &guards, orders);
         } else if self.is_time(estate, &guards) {
-            self.launched =
-                (self.launched.0 + u32::from(self.waves.is_empty()), estate.view.tick());
+            self.launched = Some(estate.view.tick());
             self.waves.push(Wave::of(&guards));
         } else {
             gather(estate, &guards, camp, unexplored, orders);
@@ -111,22 +118,29 @@ impl Campaign {
 
     /// Whether the guards should set out.
     fn is_time(&self, estate: &Estate, guards: &[SquadView]) -> bool {
-        let (own, waited) = (strength(guards), estate.view.tick() - self.launched.1);
-        let foes: Vec<_> = (0..estate.view.sides().len() as u8)
-            .map(|seat| {
-                self.seen.iter().filter(|it| it.0.seat.0 == seat).map(|it| it.1.0).sum::<u32>()
-            })
-            .collect();
-        let wanted = match estate.level {
-            Level::Rush => 0,
-            // Those that follow a wave need only be able to look after themselves.
-            _ if !self.waves.is_empty() => FIRST_WAVE,
-            _ if self.launched.0 == 0 => FIRST_WAVE,
-            Level::Easy => FIRST_WAVE + GROWTH * self.launched.0,
-            _ => (FIRST_WAVE + GROWTH * self.launched.0)
-                .max(foes.into_iter().max().unwrap_or(0) * 5 / 4),
+        let (own, now) = (strength(guards), estate.view.tick());
+        let known = |seat: u8| self.seen.iter().filter(move |it| it.0.seat.0 == seat).map(|it| it.1.0);
+        let foe = (0..SEAT_LIMIT).map(|seat| known(seat).sum::<u32>()).max().unwrap_or(0);
+        let recruits = estate.economy.income.saturating_mul_int(MARCH).saturating_to_num::<u32>();
+        let Some(last) = self.launched.filter(|_| estate.level != Level::Rush) else {
+            return own > 0 && (estate.level == Level::Rush || (own >= RAID.0 && now >= RAID.1));
         };
-        own > 0 && (own >= wanted || waited > PATIENCE)
+        let wanted = match estate.level {
+            // Help for a wave that has broken in need only be able to look after itself.
+            _ if self.waves.iter().any(|wave| wave.is_razing(estate)) => RAID.0,
+            Level::Easy => WAVE + recruits / 2,
+            _ => WAVE.max((foe * 3 / 2).saturating_add(recruits)),
+        };
+        own >= wanted || (own >= RAID.0 && now > last + PATIENCE)
+    }
+
+    /// The guards go for the raider that is nearest to home, as one body.
+    fn defend(&mut self, estate: &Estate, guards: &[SquadView], orders: &mut Vec<Order>) {
+        let guards = mechanic::command(guards, &estate.raiders, false, orders);
+        if let Some(first) = nearest(&estate.raiders, estate.home) {
+            let (view, foes) = (&estate.view, &estate.raiders);
+            self.warden.command(view, estate.level, &guards, foes, first.centre(), orders);
+        }
     }
 }
 
@@ -144,20 +158,6 @@ fn start_programs(estate: &Estate, orders: &mut Vec<Order>) {
     }
     if matches!(estate.level, Level::Normal | Level::Hard) {
         mechanic::program(&estate.army, orders);
-    }
-}
-
-/// Each guard that is not fighting goes for the nearest raider that it can harm.
-fn defend(estate: &Estate, guards: &[SquadView], orders: &mut Vec<Order>) {
-    for guard in mechanic::command(guards, &estate.raiders, false, orders) {
-        let foes: Vec<_> =
-            estate.raiders.iter().copied().filter(|foe| guard.can_harm(foe)).collect();
-        let Some(foe) = nearest(&foes, guard.centre()) else { continue };
-        let sent =
-            matches!(task(&guard), Task::AttackArea(post) if post.at.within(foe.centre(), fx(35)));
-        if !sent && !guard.is_engaged() {
-            order([guard], Command::AttackArea(foe.centre()), orders);
-        }
     }
 }
 

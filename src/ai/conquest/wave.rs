@@ -35,14 +35,14 @@ fn is_command(squad: &SquadView) -> bool {
     squad.building().is_some_and(|it| it.kind().purpose == Purpose::Command)
 }
 
-/// Where to look for a command centre: where one is or was, an enemy's start that has not been
-/// seen, or among its other buildings.
+/// The nearest place where the enemy may be hurt: a building that it has seen, or a start that it
+/// has not. Those that have shut down are left for last.
 fn lead(estate: &Estate, from: Vec2) -> Option<Vec2> {
     let view = &estate.view;
     let seen = estate.enemies.iter().filter(|it| is_command(it)).map(|it| (0, it.centre()));
     let remembered = view.landmarks().filter(|it| estate.is_rival(it.id.seat)).map(|it| {
         let command = view.rules().buildings[it.kind].purpose == Purpose::Command;
-        (if command { 0 } else { 1 }, it.plot.outside(from, fx(6)))
+        (u8::from(!command && it.health < 50), it.plot.outside(from, fx(6)))
     });
     let starts = estate.enemy_starts().filter(|&at| !view.has_explored(at)).map(|at| (0, at));
     let best = seen.chain(remembered).chain(starts).min_by_key(|it| (it.0, (it.1 - from).norm()));
@@ -68,6 +68,12 @@ impl Wave {
 
     pub fn is_barred(&self, estate: &Estate) -> bool {
         self.troops(estate).all(|squad| squad.flies() || squad.is_cut_off())
+    }
+
+    /// Whether it is at work on the enemy's buildings.
+    pub fn is_razing(&self, estate: &Estate) -> bool {
+        let targets = self.troops(estate).filter_map(|squad| estate.view.squad(squad.foe()?));
+        targets.into_iter().any(|it| it.building().is_some() && !is_dangerous(&it))
     }
 
     /// Whether it is nearer to home than to where it is going.
