@@ -7,8 +7,8 @@ use redlamp::map::Sector;
 use redlamp::math::fx;
 use redlamp::rules::Rulebook;
 use redlamp::script::Interface;
-use redlamp::setup::{Plan, Player};
-use redlamp::sim::{Allowance, Phase, Seat, Task};
+use redlamp::setup::{Mode, Plan, Player};
+use redlamp::sim::{Allowance, Phase, Seat, Task, Terms};
 use std::process::Command;
 use tempfile::TempDir;
 
@@ -31,6 +31,12 @@ fn battle(players: [Player; 2]) -> Plan {
     let rules = Rulebook::standard();
     let sector = Sector::open("mirror_field", None, 2, &rules).unwrap();
     Plan { budget: 1200, ..Plan::new(sector, rules, players.into()) }
+}
+
+fn conquest(players: [Player; 2]) -> Plan {
+    let rules = Rulebook::standard();
+    let sector = Sector::open("sector:1", None, 2, &rules).unwrap();
+    Plan::new(sector, rules, players.into()).in_mode(Mode::Conquest(Terms::default()))
 }
 
 /// Plays up to a tick, and gives the table with all that was printed.
@@ -195,7 +201,8 @@ fn a_bot_that_is_never_ready_does_not_hold_the_match_up() {
 #[test]
 fn no_call_panics_whatever_it_is_given() {
     let samples = r#"[(), -1, 9223372036854775807, 9000000000.5, "archer", [], [[]], [1, "a"], #{},
-        place(-9000000000, 9000000000), me(), squads(), squads()[0], [me(), place(1000000, 0)]]"#;
+        place(-9000000000, 9000000000), me(), squads(), squads()[0], buildings().get(0), "power", "refill",
+        [me(), place(1000000, 0)]]"#;
     let calls = BotApi::CALLS.iter().filter(|it| !["wait", "ready", "resign"].contains(&it.name));
     let tries = calls.map(|call| {
         let given = ["a", "b", "b", "a"][..call.parameters.len()].join(", ");
@@ -206,8 +213,10 @@ fn no_call_panics_whatever_it_is_given() {
         tries.collect::<String>()
     );
     let allowance = Allowance { budget: 500_000, ..Allowance::default() };
-    let plan = Plan { allowance, ..battle([bot(&[("bot.rhai", &text)]), RUSH]) };
-    assert_eq!(play(&plan, 200).1, ["done"]);
+    for mode in [battle, conquest] {
+        let plan = Plan { allowance, ..mode([bot(&[("bot.rhai", &text)]), RUSH]) };
+        assert_eq!(play(&plan, 300).1, ["done"]);
+    }
 }
 
 #[test]
@@ -237,6 +246,57 @@ fn the_shipped_bot_finds_and_beats_an_idle_squad() {
 }
 
 #[test]
+fn the_shipped_bot_wins_a_conquest_against_a_base_that_is_left_alone() {
+    let (table, said) = play(&conquest(["marshal".parse().unwrap(), Player::Open]), 25_000);
+    assert_eq!((table.world.winning_seat(), table.crashes().next()), (Some(Seat(0)), None));
+    assert_eq!(said, [""; 0]);
+}
+
+#[test]
+fn a_bot_runs_a_base() {
+    let text = r#"
+        fn tell(what) { try { what.call(); } catch (e) { print(e.message); } }
+        fn main() {
+            let factory = buildings("factory")[0];
+            print([mode(), funds(), landmarks(), building(1), quote(factory, "worm").price]);
+            tell(|| found("power", me()));
+            tell(|| found("power", enemy_starts()[0]));
+            tell(|| work(factory, "research", "arms"));
+            tell(|| cancel(factory, 7));
+            work(factory, "worm");
+            work(factory, "robot", #{ name: "Pip", hull: #{ type: "wheeled", mass: 20 }, reactor: #{ mass: 4 } });
+            wait(2);
+            pause(factory, building(factory).jobs[0].number);
+            chore("miner", "digger.rhai");
+            let site = find_site("research", me());
+            found("research", site);
+            wait(2);
+            print([sites()[0].name, building(factory).jobs.map(|it| [it.job, it.what, it.paused])]);
+            let from = find_site("command", me());
+            print([wall(from, offset(from, 0, 4)), deposits(me(), 60)[0].ore > 10000]);
+            print(details(squads().find(|it| it.chore == "miner")).program);
+        }
+        fn on_unfolded(centre) { work(centre, "research", "arms"); }
+        fn on_finished(building, job, what) { print([job, if job == "robot" { what.name } else { technologies()[what] }]); }"#;
+    let player = bot(&[("bot.rhai", text), ("digger.rhai", "wait(1000);")]);
+    let (table, said) = play(&conquest([player, Player::Open]), 2000);
+    assert_eq!(table.crashes().next(), None);
+    let wanted = [
+        r#"["conquest", 1000, [], (), 80.0]"#,
+        "Something stands there, or is going to",
+        "That ground has not been explored",
+        "That building does no such work",
+        "That job is no longer in the queue",
+        r#"["research_centre", [["worm", (), true], ["robot", "Pip", false]]]"#,
+        "[5, true]",
+        "digger.rhai",
+        r#"["robot", "Pip"]"#,
+        r#"["research", 1]"#,
+    ];
+    assert_eq!(said, wanted);
+}
+
+#[test]
 fn a_match_of_bots_is_the_same_twice_and_under_the_sync_test() {
     let dice = [(
         "dice.rhai",
@@ -251,6 +311,7 @@ fn a_match_of_bots_is_the_same_twice_and_under_the_sync_test() {
     let plain = play("");
     assert_eq!([&plain; 2], [&play(""), &play(" --sync-test")]);
     assert_ne!(plain, play(" --seed 2"));
+    assert_eq!(play(" --mode conquest"), play(" --mode conquest --sync-test"));
 }
 
 #[test]
@@ -303,5 +364,10 @@ fn the_page_has_the_reference_of_the_table_and_its_examples_play() {
     let examples = page.split("```rhai\n").skip(1).map(|rest| rest.split_once("```").unwrap().0);
     for example in examples {
         assert_ne!(run(example, 100).0.world.view_all().phase(), Phase::Placement);
+        if example.contains("conquest") {
+            let table = play(&conquest([bot(&[("bot.rhai", example)]), Player::Open]), 1500).0;
+            assert!(table.world.view(Seat(0)).own().any(|squad| squad.title() == "Archers"));
+            assert_eq!(table.crashes().next(), None);
+        }
     }
 }

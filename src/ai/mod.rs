@@ -4,6 +4,7 @@
 mod bot;
 mod commander;
 mod conquest;
+mod deposits;
 mod general;
 mod mechanic;
 mod scouting;

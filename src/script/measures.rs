@@ -86,3 +86,15 @@ pub fn named<T: Copy + std::fmt::Debug>(name: &str, all: &[T]) -> Result<T> {
     let names = || format!("{all:?}").to_lowercase();
     found.copied().ok_or_else(|| refused(format!("`{name:.40}` is not one of {}", names())))
 }
+
+/// The same among values that are given with their names.
+pub fn among<'a, T>(name: &str, all: impl IntoIterator<Item = (&'a str, T)>) -> Result<T> {
+    let mut names = Vec::new();
+    for (known, value) in all {
+        if known.eq_ignore_ascii_case(name) {
+            return Ok(value);
+        }
+        names.extend(Some(known).filter(|known| !names.contains(known)));
+    }
+    Err(refused(format!("`{name:.40}` is not one of {}", names.join(", "))))
+}

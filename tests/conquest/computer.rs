@@ -1,9 +1,26 @@
 //! Computer players in a conquest.
 
 use super::*;
+use rayon::prelude::*;
 use redlamp::ai::Level;
 use redlamp::driver::Table;
+use redlamp::rules::Purpose;
 use redlamp::setup::{Mode, Plan, Player};
+use std::collections::BTreeSet;
+
+const NORMAL: Player = Player::Computer(Level::Normal);
+
+/// Two-player maps.
+const MAPS: [&str; 8] = [
+    "sector:1",
+    "sector:2",
+    "sector:3",
+    "sector:4",
+    "sector:5",
+    "sector:6",
+    "willow_ford",
+    "twin_keeps",
+];
 
 fn plan(map: &str, rules: Shared<Rulebook>, levels: &[Level]) -> Plan {
     let sector = Sector::open(map, None, levels.len() as u8, &rules).unwrap();
@@ -11,10 +28,185 @@ fn plan(map: &str, rules: Shared<Rulebook>, levels: &[Level]) -> Plan {
     Plan::new(sector, rules, players).in_mode(Mode::Conquest(Terms::default()))
 }
 
+fn table(map: &str, levels: [Level; 2]) -> Table {
+    Table::new(&plan(map, Rulebook::standard(), &levels)).unwrap()
+}
+
+/// The computer against a seat that gives no orders.
+fn unopposed(rules: Shared<Rulebook>) -> Table {
+    Table::round(plan("sector:1", rules, &[Level::Normal; 2]).build().unwrap(), &[NORMAL])
+}
+
+fn working(table: &Table) -> BTreeSet<Purpose> {
+    table.world.view(US).base().filter(BuildingView::operates).map(|it| it.kind().purpose).collect()
+}
+
+#[test]
+fn the_first_robot_is_out_within_a_minute_and_first_contact_comes_within_four() {
+    MAPS.par_iter().for_each(|map| {
+        let mut table = table(map, [Level::Normal; 2]);
+        // For each seat, the tick of its first new robot, of its first sight of an enemy, and of
+        // the first hit that it takes.
+        let mut firsts = [[u32::MAX; 3]; 2];
+        while firsts.as_flattened().contains(&u32::MAX) && table.world.tick() < 4 * Plan::MINUTE {
+            let (events, now) = (table.step(), table.world.tick());
+            let mut note = |seat: Seat, n: usize| {
+                let first = &mut firsts[usize::from(seat.0)][n];
+                *first = now.min(*first);
+            };
+            for event in events {
+                match event {
+                    Event::Finished { product: Product::Robot(id), .. } => note(id.seat, 0),
+                    Event::UnderAttack { squad, .. } => note(squad.seat, 2),
+                    _ => {}
+                }
+            }
+            let sees = |seat: &Seat| table.world.view(*seat).enemies().next().is_some();
+            [US, THEM].into_iter().filter(sees).for_each(|seat| note(seat, 1));
+        }
+        println!("{map}: robot, sight and hit at {firsts:?}");
+        assert!(firsts.iter().all(|[robot, sight, hit]| {
+            *robot <= Plan::MINUTE && *sight.max(hit) <= 4 * Plan::MINUTE
+        }));
+    });
+}
+
 #[test]
 fn the_computer_beats_a_base_that_is_left_alone() {
-    let world = plan("sector:1", Rulebook::standard(), &[Level::Normal; 2]).build().unwrap();
-    let mut table = Table::round(world, &[Player::Computer(Level::Normal)]);
+    let mut table = unopposed(Rulebook::standard());
     table.play_until(20_000);
+    assert_eq!(table.world.winning_seat(), Some(US));
+}
+
+#[test]
+fn under_classic_it_builds_a_base_from_embryos_and_mines() {
+    let mut table = unopposed(Rulebook::classic());
+    table.play_until(9000);
+    let needed = [Purpose::Power, Purpose::Refinery, Purpose::Factory, Purpose::Muster];
+    assert!(working(&table).is_superset(&needed.into()), "{:?}", working(&table));
+    let view = table.world.view(US);
+    assert!(view.economy().unwrap().ledger.ore_refined > 500);
+    assert!(view.head_count()[1] > 0);
+}
+
+#[test]
+fn a_game_uses_every_system_and_ends_with_a_winner() {
+    let mut table = table("sector:1", [Level::Normal, Level::Easy]);
+    let (mut made, mut refused, mut short) = (BTreeSet::new(), 0, 0);
+    while table.world.outcome().is_none() {
+        for event in table.step() {
+            match event {
+                Event::Finished { product, .. } => {
+                    made.insert(format!("{product:?}").split('(').next().unwrap().to_owned());
+                }
+                Event::Refused { .. } => refused += 1,
+                Event::Crashed(of) => panic!("{of:?} crashed"),
+                _ => {}
+            }
+        }
+        if table.world.tick() == 9000 {
+            assert_eq!(working(&table).len(), 7, "{:?}", working(&table));
+        }
+        short += u32::from(
+            table.world.tick() < 9000 && table.world.view(US).economy().unwrap().power() < 1,
+        );
+    }
+    assert!(table.world.winning_seat().is_some());
+    for product in ["Embryo", "Robot", "Squad", "Refill", "Research", "Worm"] {
+        assert!(made.contains(product), "no {product} among {made:?}");
+    }
+    assert!(refused < 10 && short < 90, "{refused} orders refused, {short} ticks short of power");
+}
+
+#[test]
+fn it_takes_over_a_base_that_is_packed_up_with_its_miners_stopped() {
+    let mut world = unopposed(Rulebook::standard()).world;
+    let squads: Vec<_> = world.view(US).own().map(|squad| squad.id()).collect();
+    let all = |command| (US, Order::Command { squads: squads.clone(), command, queue: false });
+    world.step(&[
+        all(Command::Hold),
+        all(Command::Pack),
+        (US, Order::Program { squads: squads.clone(), source: None, whole: false }),
+    ]);
+    let mut table = Table::round(world, &[]);
+    table.play_until(300);
+    assert!(working(&table).is_empty());
+    let mut table = Table::round(table.world, &[NORMAL]);
+    table.play_until(3000);
+    assert!(working(&table).len() >= 5, "{:?}", working(&table));
+    assert!(table.world.view(US).economy().unwrap().ledger.ore_refined > 500);
+}
+
+#[test]
+fn it_repairs_a_building_that_was_raided() {
+    let mut table = Table::round(unopposed(Rulebook::standard()).world, &[]);
+    let centre = |table: &Table, seat| table.world.view(seat).base().next().unwrap().id();
+    let (target, raiders) = (centre(&table, US), centre(&table, THEM));
+    let own =
+        table.world.view(US).own().filter(|it| it.kind().is_some()).map(|it| it.id()).collect();
+    let away = Command::Move(redlamp::sim::Goal::Point(Vec2::ZERO));
+    table.world.apply(&[(US, Order::Command { squads: own, command: away, queue: false })]);
+    let Ok(Product::Robot(raider)) = table.world.turn_out(raiders, &stock("Gunship")) else {
+        panic!()
+    };
+    let tell = |table: &mut Table, command| {
+        table.world.apply(&[(THEM, Order::Command { squads: vec![raider], command, queue: false })])
+    };
+    let mass =
+        |table: &Table| table.world.view(US).squad(target).unwrap().building().unwrap().mass();
+    let home = table.world.view(US).squad(target).unwrap().centre();
+    tell(&mut table, Command::Move(redlamp::sim::Goal::Point(home)));
+    table.play_until(800);
+    tell(&mut table, Command::Attack(target));
+    while mass(&table) > 1550 && table.world.tick() < 9000 {
+        table.step();
+    }
+    tell(&mut table, Command::Move(redlamp::sim::Goal::Point(Vec2::ZERO)));
+    table.play_until(table.world.tick() + 300);
+    assert!(mass(&table) <= 1550);
+    let mut table = Table::round(table.world, &[NORMAL]);
+    table.play_until(table.world.tick() + 3000);
+    assert!(mass(&table) > 1990, "{}", mass(&table));
+}
+
+#[test]
+fn a_stretch_is_the_same_under_rollback() {
+    let mut table = table("sector:2", [Level::Hard, Level::Rush]);
+    table.play_until(1800);
+    let mut test = SyncTest::new(&table.world);
+    let mut hit = false;
+    while table.world.tick() < 3300 {
+        let orders = table.orders();
+        let events = test.step(&mut table.world, &orders).unwrap();
+        hit |= events.iter().any(|event| matches!(event, Event::UnderAttack { .. }));
+    }
+    assert!(hit);
+}
+
+#[test]
+#[ignore = "a soak: takes minutes"]
+fn games_between_computers_end_with_a_winner() {
+    let pairs = Level::ALL.map(|level| [Level::Normal, level]);
+    let games: Vec<_> = pairs.iter().flat_map(|&pair| MAPS.map(|map| (pair, map))).collect();
+    let play = |&(pair, map): &([Level; 2], &str)| {
+        let mut table = table(map, pair);
+        table.play_until(u32::MAX);
+        println!(
+            "{pair:?} on {map}: {:?} after {}",
+            table.world.winning_seat(),
+            table.world.tick()
+        );
+        table.world.winning_seat()
+    };
+    let winners: Vec<_> = games.par_iter().map(play).collect();
+    assert!(winners.iter().all(Option::is_some));
+}
+
+#[test]
+#[ignore = "a soak: takes minutes"]
+fn under_classic_it_beats_a_base_that_is_left_alone() {
+    let mut table = unopposed(Rulebook::classic());
+    table.play_until(u32::MAX);
+    println!("{} ticks", table.world.tick());
     assert_eq!(table.world.winning_seat(), Some(US));
 }

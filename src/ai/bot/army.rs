@@ -3,25 +3,30 @@
 use super::api::Army;
 use super::turn::{Outcome, Turn, Wait};
 use crate::rules::KindId;
-use crate::script::measures::refused;
+use crate::script::measures::{among, refused};
 use crate::script::{Exception, Value, Values};
 use crate::sim::{Company, Order, Phase, Refusal};
 
 /// A count, where any that is out of range is refused later as too few or too many.
-pub fn count(value: Value) -> Outcome<u16> {
+fn count(value: Value) -> Outcome<u16> {
     Ok(value.int()?.clamp(0, u16::MAX.into()) as u16)
 }
 
 impl Turn<'_> {
     pub fn raise(&mut self, call: Army, given: &[Value], values: &mut Values) -> Outcome {
         let hiring = match call {
-            Army::Funds => return Ok(i64::from(self.view.budget_left()).into()),
+            Army::Funds => {
+                let resource = self.view.economy().map(|it| it.resource.saturating_to_num());
+                return Ok(i64::from(resource.unwrap_or(self.view.budget_left())).into());
+            }
             Army::Ready if self.view.phase() != Phase::Placement => return Ok(().into()),
             Army::Ready => {
                 self.get_ready();
                 return Wait::Battle.block();
             }
-            _ if self.desk.ready => return Err(refused(Refusal::AlreadyPlaced)),
+            _ if self.desk.ready || self.side().ready => {
+                return Err(refused(Refusal::AlreadyPlaced));
+            }
             Army::Dismiss => {
                 let squads = self.who(given[0], values)?;
                 let Some(&first) = squads.first() else { return Ok(false.into()) };
@@ -46,16 +51,13 @@ impl Turn<'_> {
         Wait::Hired(next.unwrap_or(0)).block()
     }
 
-    pub fn kind(&self, name: Value, values: &mut Values) -> Outcome<KindId> {
-        let (name, kinds) = (values.text(name)?, &self.view.rules().soldiers);
-        kinds.named(&name.to_lowercase()).ok_or_else(|| {
-            let names: Vec<_> = kinds.iter().map(|(id, _)| kinds.name(id)).collect();
-            refused(format!("`{name:.40}` is not one of {}", names.join(", ")))
-        })
+    fn kind(&self, name: Value, values: &mut Values) -> Outcome<KindId> {
+        let kinds = &self.view.rules().soldiers;
+        among(values.text(name)?, kinds.iter().map(|(id, _)| (kinds.name(id), id)))
     }
 
     /// A kind, a kind and a count, or an array of such pairs.
-    fn companies(&self, given: &[Value], values: &mut Values) -> Outcome<Vec<Company>> {
+    pub fn companies(&self, given: &[Value], values: &mut Values) -> Outcome<Vec<Company>> {
         match *given {
             [mixed] if mixed.is_array() => {
                 let pairs = values.items(mixed)?;

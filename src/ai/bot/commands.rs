@@ -5,7 +5,7 @@ use super::Brought;
 use super::api::{Drill, Lead};
 use super::turn::{Outcome, Turn};
 use crate::map::CellPos;
-use crate::script::measures::{named, place, refused};
+use crate::script::measures::{named, refused};
 use crate::script::{Source, Value, Values};
 use crate::sim::{
     Aggression, Command, Formation, Goal, ORDER_SQUAD_LIMIT, Order, Refusal, SquadId,
@@ -54,7 +54,7 @@ impl Turn<'_> {
 
     /// A place, or a line from one to another.
     pub fn goal(&self, given: &[Value], values: &mut Values) -> Outcome<Goal> {
-        let mut end = |n: usize| place(given[n], values).map(|at| self.view.map().clamp(at));
+        let mut end = |n: usize| self.on_map(given[n], values);
         Ok(if given.len() > 1 { Goal::Line(end(0)?, end(1)?) } else { Goal::Point(end(0)?) })
     }
 
@@ -64,7 +64,7 @@ impl Turn<'_> {
     }
 
     pub fn lead(&mut self, call: Lead, given: &[Value], values: &mut Values) -> Outcome<bool> {
-        let mut there = || place(given[1], values).map(|at| self.view.map().clamp(at));
+        let mut there = || self.on_map(given[1], values);
         let command = match call {
             Lead::MoveTo | Lead::MoveAlong => Command::Move(self.goal(&given[1..], values)?),
             Lead::AttackMove | Lead::AttackAlong => {
@@ -79,7 +79,12 @@ impl Turn<'_> {
             Lead::Hold => Command::Hold,
             Lead::Stop => Command::Stop,
             Lead::Attack | Lead::Guard | Lead::Ram | Lead::Lift | Lead::Dock => {
-                let Some(other) = self.unit(given[1], values)? else { return Ok(false) };
+                let id = Self::id(given[1], values)?;
+                let remembered = self.view.landmarks().map(|it| it.id).find(|&it| Some(it) == id);
+                let seen = self.unit(given[1], values)?.map(|it| it.id());
+                let Some(other) = seen.or(remembered.filter(|_| call == Lead::Attack)) else {
+                    return Ok(false);
+                };
                 let command = match call {
                     Lead::Attack => Command::Attack,
                     Lead::Guard => Command::Guard,
@@ -87,7 +92,7 @@ impl Turn<'_> {
                     Lead::Lift => Command::Lift,
                     _ => Command::Dock,
                 };
-                command(other.id())
+                command(other)
             }
         };
         self.command(given[0], command, values)

@@ -63,7 +63,7 @@ impl Turn<'_> {
     /// One that can be built.
     pub fn possible_design(&self, value: Value, values: &mut Values) -> Outcome<Design> {
         let design = self.design(value, values)?;
-        match design.flaws(self.view.rules()).first() {
+        match design.flaws(&self.view.researched_rules()).first() {
             Some(flaw) => Err(refused(format!("{:.40} cannot be built: {flaw}", design.name))),
             None => Ok(design),
         }

@@ -53,11 +53,13 @@ pub fn side(view: &View, seat: Seat) -> Plain {
 
 pub fn squad(view: &View, squad: SquadView) -> Plain {
     let name = squad.kind().map_or(squad.title(), |kind| view.rules().soldiers.name(kind));
+    let building = squad.building().map(|it| view.rules().buildings.name(it.kind_id()));
     let more = [
         ("id", id(squad.id())),
         ("seat", squad.id().seat.0.into()),
-        ("name", name.into()),
-        ("role", word(squad.role())),
+        ("name", building.unwrap_or(name).into()),
+        ("role", building.map_or_else(|| word(squad.role()), |_| "building".into())),
+        ("chore", squad.chore().map(|chore| chore.name()).into()),
         ("count", squad.alive().into()),
         ("strength", squad.strength().into()),
         ("armed", squad.model().is_none_or(|model| model.figures.is_armed()).into()),
@@ -104,6 +106,7 @@ pub fn members(squad: SquadView) -> Plain {
             ("battery", it.battery.into()),
             ("ore", it.cargo.ore.into()),
             ("scrap", it.cargo.scrap.into()),
+            ("worms", it.cargo.worms.into()),
             ("lamp", it.lamp.into()),
         ];
         at(it.at, more)

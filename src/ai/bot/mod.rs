@@ -2,17 +2,19 @@
 //! reads its seat's [`View`](crate::sim::View) and gives orders. docs/bots.md describes them.
 //!
 //! `api` is the table of calls, `runner` spends a tick's budget, and `turn` hands each call to
-//! `senses`, `commands` or `army`. What a bot is told is put into words by `facts` and `news`.
+//! `senses`, `commands`, `army`, `estate` or `works`. `facts` and `news` word what a bot is told.
 
 mod api;
 mod army;
 mod commands;
 mod designs;
+mod estate;
 mod facts;
 mod news;
 mod runner;
 mod senses;
 mod turn;
+mod works;
 
 pub use api::BotApi;
 pub use runner::Runner;

@@ -23,6 +23,7 @@ impl Turn<'_> {
             Match::Now => now.into(),
             Match::WaitOne => return Wait::Until(now + 1).block(),
             Match::Wait => return Wait::Until(now + ticks(given[0], LAST_TICK)?).block(),
+            Match::Mode => view.terms().map_or("battle", |_| "conquest").into(),
             Match::Phase => facts::word(view.phase()),
             Match::TimeLeft => match view.phase() {
                 Phase::Fighting { since } => view.time_limit().saturating_sub(now - since).into(),
@@ -55,7 +56,7 @@ impl Turn<'_> {
         let (view, team) = (&self.view, self.side().team);
         let own = |squad: &SquadView| squad.id().seat == self.seat;
         Ok(match call {
-            Look::Squads => self.list(values, own),
+            Look::Squads => self.list(values, |it| own(it) && it.building().is_none()),
             Look::Allies => self.list(values, |it| it.team() == team && !own(it)),
             Look::Enemies => self.list(values, |it| it.team() != team),
             Look::EnemiesNear => {
@@ -157,7 +158,7 @@ impl Turn<'_> {
     }
 
     pub fn look_up(&self, call: Book, given: &[Value], values: &mut Values) -> Outcome<Plain> {
-        let rules = self.view.rules();
+        let rules = &*self.view.researched_rules();
         Ok(match call {
             Book::Soldiers => {
                 let fielded =

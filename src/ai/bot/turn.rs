@@ -3,8 +3,10 @@
 use super::api::{ALL, Call};
 use super::runner::Desk;
 use super::{Bot, facts};
+use crate::math::Vec2;
+use crate::script::measures::place;
 use crate::script::{Event, Exception, Host, Reply, Task, Value, Values};
-use crate::sim::{Line, Order, Phase, Seat, Side, SquadView, View};
+use crate::sim::{Line, Order, Phase, Seat, Side, SquadId, SquadView, View};
 
 pub type Outcome<T = Reply> = Result<T, Exception>;
 
@@ -67,15 +69,24 @@ impl<'a> Turn<'a> {
         }
     }
 
+    /// The point of the map that is nearest to a place.
+    pub fn on_map(&self, value: Value, values: &mut Values) -> Outcome<Vec2> {
+        Ok(self.view.map().clamp(place(value, values)?))
+    }
+
     /// The squad that a squad's map or an id names, unless it is gone or unseen.
     pub fn unit(&self, value: Value, values: &mut Values) -> Outcome<Option<SquadView<'a>>> {
+        let squad = Self::id(value, values)?.and_then(|id| self.view.squad(id));
+        Ok(squad.filter(|squad| squad.alive() > 0))
+    }
+
+    /// The id in a map or a number, whether or not there is such a squad.
+    pub fn id(value: Value, values: &mut Values) -> Outcome<Option<SquadId>> {
         if value.is_unit() {
             return Ok(None);
         }
         let id = if value.is_map() { values.field(value, "id")? } else { value };
-        let id = id.int().map_err(|_| Exception::mismatch("a squad or an id", value))?;
-        let squad = facts::squad_id(id).and_then(|id| self.view.squad(id));
-        Ok(squad.filter(|squad| squad.alive() > 0))
+        Ok(facts::squad_id(id.int().map_err(|_| Exception::mismatch("a squad or an id", value))?))
     }
 }
 
@@ -88,6 +99,8 @@ impl Host for Turn<'_> {
             Call::Look(call) => self.look(call, given, values)?,
             Call::Land(call) => self.survey(call, given, values)?,
             Call::Book(call) => self.look_up(call, given, values)?,
+            Call::Estate(call) => self.take_stock(call, given, values)?,
+            Call::Build(call) => self.build(call, given, values)?,
             Call::Lead(call) => self.lead(call, given, values)?.into(),
             Call::Drill(call) => self.drill(call, given, values)?.into(),
         };

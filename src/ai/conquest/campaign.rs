@@ -10,18 +10,19 @@ use crate::rules::{Purpose, SEAT_LIMIT};
 use crate::sim::{Command, Goal, Order, SquadId, SquadView, Task, stock_source};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 /// The tonnes of troops in the first wave, which is a raid, and the tick before which it stays.
 const RAID: (u32, u32) = (500, 2700);
 
-/// The least in any later wave.
-const WAVE: u32 = 1000;
+/// The least in a later wave. It rises with each that was not enough.
+const WAVE: RangeInclusive<u32> = 2000..=3000;
 
 /// The game seconds of income that an enemy is reckoned to spend while a wave is on its way.
 const MARCH: i64 = 150;
 
-/// Ticks after which troops in camp go, whatever they think of their chances.
-const PATIENCE: u32 = 7200;
+/// Troops in camp go whatever their chances, once they have not grown for so many ticks.
+const PATIENCE: u32 = 3600;
 
 /// Ticks for which an enemy that is out of sight is reckoned with.
 const MEMORY: u32 = 2400;
@@ -38,16 +39,16 @@ pub struct Campaign {
     /// Where troops gather, and where home was when that was chosen.
     camp: Option<(Vec2, Vec2)>,
     waves: Vec<Wave>,
-    /// The tick at which the last set out.
+    /// The strength with which the last set out.
     launched: Option<u32>,
+    /// The most that the guards have been worth since then, and the tick at which they came to that.
+    peak: (u32, u32),
     /// Fights raiders.
     warden: General,
     /// The strength of each armed enemy, and the tick at which it was last seen.
     seen: BTreeMap<SquadId, (u32, u32)>,
     /// The last tick at which it had a scout.
     scouted: Option<u32>,
-    /// Whether a wave has found no way to the enemy.
-    barred: bool,
 }
 
 impl Campaign {
@@ -56,7 +57,7 @@ impl Campaign {
     }
 
     pub fn is_barred(&self) -> bool {
-        self.barred
+        self.waves.iter().any(Wave::is_barred)
     }
 
     pub fn wants_scout(&self, estate: &Estate) -> bool {
@@ -76,18 +77,19 @@ impl Campaign {
         let camp = self.pitch_camp(estate);
         let guarding = strength(&self.guards(estate).collect::<Vec<_>>());
         // A wave comes back for a raid that the guards cannot stop, if it is not yet far off.
-        let overrun =
-            estate.level != Level::Rush && strength(&estate.raiders) > guarding + RAID.0;
+        let overrun = estate.level != Level::Rush && strength(&estate.raiders) > guarding + RAID.0;
         self.waves.retain(|wave| !(overrun && wave.is_nearer_home(estate)));
         wave::merge(&mut self.waves, estate);
         self.waves.retain_mut(|wave| wave.command(estate, camp, orders));
-        self.barred |= self.waves.iter().any(|wave| wave.is_barred(estate));
 
         let guards: Vec<_> = self.guards(estate).collect();
+        if guarding > self.peak.0 || !estate.raiders.is_empty() {
+            self.peak = (guarding, estate.view.tick());
+        }
         if !estate.raiders.is_empty() {
             self.defend(estate, &guards, orders);
         } else if self.is_time(estate, &guards) {
-            self.launched = Some(estate.view.tick());
+            (self.launched, self.peak) = (Some(strength(&guards)), (0, estate.view.tick()));
             self.waves.push(Wave::of(&guards));
         } else {
             gather(estate, &guards, camp, unexplored, orders);
@@ -119,19 +121,20 @@ impl Campaign {
     /// Whether the guards should set out.
     fn is_time(&self, estate: &Estate, guards: &[SquadView]) -> bool {
         let (own, now) = (strength(guards), estate.view.tick());
-        let known = |seat: u8| self.seen.iter().filter(move |it| it.0.seat.0 == seat).map(|it| it.1.0);
+        let known =
+            |seat: u8| self.seen.iter().filter(move |it| it.0.seat.0 == seat).map(|it| it.1.0);
         let foe = (0..SEAT_LIMIT).map(|seat| known(seat).sum::<u32>()).max().unwrap_or(0);
         let recruits = estate.economy.income.saturating_mul_int(MARCH).saturating_to_num::<u32>();
         let Some(last) = self.launched.filter(|_| estate.level != Level::Rush) else {
             return own > 0 && (estate.level == Level::Rush || (own >= RAID.0 && now >= RAID.1));
         };
         let wanted = match estate.level {
-            // Help for a wave that has broken in need only be able to look after itself.
-            _ if self.waves.iter().any(|wave| wave.is_razing(estate)) => RAID.0,
-            Level::Easy => WAVE + recruits / 2,
-            _ => WAVE.max((foe * 3 / 2).saturating_add(recruits)),
+            Level::Easy => (WAVE.start() + recruits) / 2,
+            _ => (last * 6 / 5)
+                .clamp(*WAVE.start(), *WAVE.end())
+                .max((foe * 5 / 4).saturating_add(recruits)),
         };
-        own >= wanted || (own >= RAID.0 && now > last + PATIENCE)
+        own >= wanted || (own > 0 && now > self.peak.1 + PATIENCE)
     }
 
     /// The guards go for the raider that is nearest to home, as one body.

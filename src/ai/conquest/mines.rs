@@ -3,8 +3,9 @@
 use super::catalogue;
 use super::estate::Estate;
 use super::purse::Purse;
+use crate::ai::deposits::{Deposit, SPREAD, assay};
 use crate::ai::{Level, order};
-use crate::map::{CellPos, Ground, is_rich};
+use crate::map::{CellPos, Ground};
 use crate::math::{Fine, Fx, Vec2, fx};
 use crate::rules::{Figures, Form, Purpose, Technology};
 use crate::sim::{BuildingView, Chore, Command, Order, SquadId, Work};
@@ -17,31 +18,20 @@ const PROSPECT: u32 = 300;
 /// How far from home it looks, in metres: further only while it knows too few deposits.
 const REACHES: [i32; 3] = [220, 400, 700];
 
-/// The cells from its middle that a deposit may reach.
-const SPREAD: i32 = 10;
-
 /// The tonnes of ore for which a deposit is worth a refinery.
 const WORTHWHILE: u32 = 2500;
 
 /// A refinery serves a deposit within so many metres.
 const BESIDE: Fx = fx(45);
 
+/// A refinery with so many tonnes of ore waiting cannot keep up.
+const BACKLOG: i32 = 80;
+
 /// Game seconds that a miner loses on each trip to turning, docking and traffic.
 const DELAYS: i64 = 10;
 
 /// The most miners of one refinery. More only get in each other's way.
 const CREW_LIMIT: usize = 4;
-
-/// A deposit that still has ore.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Deposit {
-    /// Names it.
-    middle: CellPos,
-    /// A cell that is still rich.
-    face: CellPos,
-    /// In tonnes.
-    ore: u32,
-}
 
 /// What it knows of ore.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -56,23 +46,7 @@ pub struct Mines {
 
 /// How many refineries a level runs at once.
 fn ambition(level: Level) -> usize {
-    match level {
-        Level::Easy | Level::Rush => 2,
-        Level::Normal => 3,
-        Level::Hard => 4,
-    }
-}
-
-fn assay(ground: &mut Ground, middle: CellPos) -> Option<Deposit> {
-    let cells =
-        (-SPREAD..=SPREAD).flat_map(|y| (-SPREAD..=SPREAD).map(move |x| middle.offset(x, y)));
-    let rich: Vec<_> = cells
-        .filter_map(|cell| {
-            Some((cell, ground.ore(cell))).filter(|it| is_rich(it.1) && ground.is_open(cell))
-        })
-        .collect();
-    let face = rich.iter().min_by_key(|it| (it.0.centre() - middle.centre()).norm())?.0;
-    Some(Deposit { middle, face, ore: rich.iter().map(|it| u32::from(it.1)).sum() })
+    if matches!(level, Level::Easy | Level::Rush) { 2 } else { 3 }
 }
 
 impl Mines {
@@ -243,11 +217,12 @@ impl Mines {
         }
     }
 
-    /// Upgrades one refinery at a time, once it has all that it wants, if the ore there will repay it.
+    /// Once it has all the refineries that it wants, upgrades one that cannot keep up, if the ore
+    /// there will repay it.
     pub fn improve(&self, estate: &Estate, purse: &mut Purse) {
         let settled = estate.stage() >= ambition(estate.level) || self.vacant(estate).is_none();
         let lasting = |it: &BuildingView| {
-            it.level() == 0 && self.beside(it.at()).is_some_and(|it| it.ore > 2 * WORTHWHILE)
+            it.ore() > BACKLOG && self.beside(it.at()).is_some_and(|it| it.ore > 2 * WORTHWHILE)
         };
         if settled
             && estate.level != Level::Rush

@@ -14,11 +14,16 @@ const HORIZON: i32 = 90;
 /// Waves whose middles come this near become one.
 const TOGETHER: i32 = 60;
 
+/// Batches after which one that has no way on is barred, and not just short of room.
+const HALTED: u32 = 20;
+
 /// Troops that attack together.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Wave {
     squads: Vec<SquadId>,
     general: General,
+    /// Where it has been halted with no way on, and for how many batches.
+    halt: Option<(Vec2, u32)>,
 }
 
 /// Makes one of any two waves that have met.
@@ -51,7 +56,11 @@ fn lead(estate: &Estate, from: Vec2) -> Option<Vec2> {
 
 impl Wave {
     pub fn of(squads: &[SquadView]) -> Self {
-        Self { squads: squads.iter().map(SquadView::id).collect(), general: General::default() }
+        Self {
+            squads: squads.iter().map(SquadView::id).collect(),
+            general: General::default(),
+            halt: None,
+        }
     }
 
     pub fn has(&self, squad: &SquadView) -> bool {
@@ -66,14 +75,9 @@ impl Wave {
         Vec2::mean(self.troops(estate).map(|squad| squad.centre()))
     }
 
-    pub fn is_barred(&self, estate: &Estate) -> bool {
-        self.troops(estate).all(|squad| squad.flies() || squad.is_cut_off())
-    }
-
-    /// Whether it is at work on the enemy's buildings.
-    pub fn is_razing(&self, estate: &Estate) -> bool {
-        let targets = self.troops(estate).filter_map(|squad| estate.view.squad(squad.foe()?));
-        targets.into_iter().any(|it| it.building().is_some() && !is_dangerous(&it))
+    /// Whether something lies between it and the enemy that it cannot get round.
+    pub fn is_barred(&self) -> bool {
+        self.halt.is_some_and(|halt| halt.1 > HALTED)
     }
 
     /// Whether it is nearer to home than to where it is going.
@@ -86,6 +90,10 @@ impl Wave {
     pub fn command(&mut self, estate: &Estate, camp: Vec2, orders: &mut Vec<Order>) -> bool {
         let troops: Vec<_> = self.troops(estate).collect();
         let Some(middle) = self.middle(estate) else { return false };
+        let cut_off =
+            troops.iter().any(SquadView::is_cut_off) && !troops.iter().any(SquadView::is_engaged);
+        let halt = self.halt.filter(|halt| halt.0.within(middle, fx(6))).unwrap_or((middle, 0));
+        self.halt = cut_off.then_some((halt.0, halt.1.saturating_add(1)));
         let near = |foe: &SquadView| {
             troops
                 .iter()
@@ -103,7 +111,7 @@ impl Wave {
             return false;
         }
         let troops = mechanic::command(&troops, &foes, false, orders);
-        // Once it is among the buildings, those that still work come before the command centre.
+        // It razes what still works, nearest first. A command centre counts as twice as near.
         let worth =
             |it: &&SquadView| it.building().is_some_and(|it| !it.is_shut_down()) || is_command(it);
         let target = prey
@@ -112,7 +120,7 @@ impl Wave {
             .min_by_key(|it| (it.centre() - middle).norm() / if is_command(it) { 4 } else { 1 });
         let foe = nearest(&foes, middle).map(|foe| foe.centre());
         match (foe.or_else(|| lead(estate, middle)), target) {
-            (_, Some(target)) if foes.is_empty() && !self.is_barred(estate) => {
+            (_, Some(target)) if foes.is_empty() && !self.is_barred() => {
                 let due =
                     |it: &SquadView| it.can_harm(target) && task(it) != Task::Attack(target.id());
                 order(troops.into_iter().filter(due), Command::Attack(target.id()), orders);

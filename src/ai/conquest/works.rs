@@ -29,7 +29,10 @@ const STUDIES: [Technology; 8] = [
 ];
 
 /// Further levels add too little for their price.
-const LEVELS: u8 = 3;
+const LEVELS: u8 = 2;
+
+/// The tonnes of troops that gain enough by a first level to repay it.
+const REPAYS: u32 = 1200;
 
 /// Undoes what a player may have left in its queues, drops refills for squads that have marched,
 /// and points what makes troops at the camp.
@@ -65,9 +68,8 @@ pub fn research(estate: &Estate, purse: &mut Purse) {
             && level(it) < LEVELS
             && !estate.queued().any(|work| *work == Work::Research(it))
     });
-    // A level is worth its price only with enough troops to gain by it.
     let worthwhile = |it: &Technology| {
-        *it == STUDIES[0] || strength(&estate.army) > 600 * (u32::from(level(*it)) + 1)
+        *it == STUDIES[0] || strength(&estate.army) > REPAYS * (u32::from(level(*it)) + 1)
     };
     if let Some(technology) = open.filter(worthwhile).min_by_key(|&it| level(it)) {
         purse.make(Work::Research(technology));

@@ -1,7 +1,7 @@
 //! Why an order would be refused, before it is given.
 
 use super::View;
-use crate::sim::{Command, Order, Phase, Refusal};
+use crate::sim::{Command, Order, Phase, Refusal, WorkOrder};
 
 impl View<'_> {
     /// Says why this seat's order would be refused, for the reasons that need no search for room.
@@ -28,6 +28,17 @@ impl View<'_> {
                 let inside =
                     posts.iter().all(|post| side.start.at.centre().within(post.at, side.zone));
                 inside.then_some(()).ok_or(Refusal::OutsideZone)
+            }
+            Order::Found { kind, corner } => self.check_site(*kind, *corner).map(drop),
+            Order::Work { building, order } => {
+                let jobs = &world.building(world.own_building(seat, *building)?).jobs;
+                match order {
+                    WorkOrder::Start(work) => self.quote(*building, work).map(drop),
+                    WorkOrder::Pause(n) | WorkOrder::Resume(n) | WorkOrder::Cancel(n) => {
+                        jobs.iter().find(|job| job.number == *n).map(drop).ok_or(Refusal::NoJob)
+                    }
+                    WorkOrder::Repeat(_) | WorkOrder::Rally(_) => Ok(()),
+                }
             }
             _ => Ok(()),
         }
