@@ -87,7 +87,7 @@ impl Land {
         let (middle, mut lattice) = (half_metres(size, size), Lattice::new(recipe, rng.fork(1)));
         let mut home = Home::new(recipe, middle, &mut lattice, rng.fork(2));
         let relief = Relief::new(region, &home, rng.fork(3));
-        let owned = lodes::of_seats(&home, &relief, rng.fork(4));
+        let owned = lodes::of_seats(&home, &lattice, &relief, rng.fork(4));
         let trail =
             |&(start, lode): &(Vec2, Lode)| Way::new(start, lode.at, Grade::Trail, rng.fork(5));
         home.ways.extend(owned.iter().map(trail));
@@ -225,7 +225,10 @@ impl Land {
             ..300 if trail.min(track) <= VERGE => Kind::DESERT,
             _ if trail.min(road) <= VERGE => self.plain(lie, bank),
             _ => match self.wild(point, lie, bank, works) {
-                Kind::WATER if track <= VERGE => ford,
+                // The shallows spread unevenly, so that they do not look dug.
+                Kind::WATER if track <= VERGE || lie.way < 2000 + lie.grain / 4 + lie.bare / 2 => {
+                    ford
+                }
                 Kind::ROCK | Kind::STONE_WALL | Kind::BRICK if track <= VERGE => Kind::EARTH,
                 kind => kind,
             },

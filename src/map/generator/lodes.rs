@@ -5,7 +5,7 @@
 
 use super::home::Home;
 use super::relief::{Lie, Relief};
-use super::ways::{Grade, INFLUENCE, Way};
+use super::ways::{Grade, INFLUENCE, Lattice, Way};
 use crate::math::{Angle, Fx, Rng, Vec2, fx, ratio};
 
 /// The radius of a seat's deposit: about 60 cells, which hold 12,000 t.
@@ -60,11 +60,14 @@ impl Lode {
 
     /// Whether it is on the map, and clear of the roads of the middle.
     pub fn has_room(&self, home: &Home) -> bool {
+        self.at.x.abs().max(self.at.y.abs()) + self.reach() + MARGIN <= home.edge
+            && !home.ways.iter().any(|way| self.is_on(way))
+    }
+
+    /// Whether a way is a road that passes too near.
+    fn is_on(&self, way: &Way) -> bool {
         let room = self.reach() + MARGIN;
-        let mut roads =
-            home.ways.iter().filter(|way| way.grade == Grade::Road && way.passes(self.at, room));
-        self.at.x.abs().max(self.at.y.abs()) + room <= home.edge
-            && roads.all(|road| road.distance(self.at) >= room)
+        way.grade == Grade::Road && way.passes(self.at, room) && way.distance(self.at) < room
     }
 
     /// Whether it is clear of the rivers.
@@ -96,7 +99,12 @@ enum Terms {
 
 /// Up to four deposits for each seat, alike in shape and in their place round its start, with the
 /// start that each belongs to. The middle of each is that of a cell, so all cover as many cells.
-pub(super) fn of_seats(home: &Home, relief: &Relief, mut rng: Rng) -> Vec<(Vec2, Lode)> {
+pub(super) fn of_seats(
+    home: &Home,
+    lattice: &Lattice,
+    relief: &Relief,
+    mut rng: Rng,
+) -> Vec<(Vec2, Lode)> {
     let contested =
         [CONTESTED.0, CONTESTED.1].map(|share| home.apart.to_num::<i32>() * share / 100);
     let mut found = Vec::<(Vec2, Lode)>::new();
@@ -121,6 +129,7 @@ pub(super) fn of_seats(home: &Home, relief: &Relief, mut rng: Rng) -> Vec<(Vec2,
                     && (rank < RANGES.len() || terms != Terms::Best || rival <= distance * 3 / 2)
                     && all.iter().all(|(_, other)| !other.at.within(at, gap))
                     && lode.has_room(home)
+                    && !lattice.ways_near(at, INFLUENCE).any(|(way, _)| lode.is_on(&way))
                     && (terms == Terms::Cramped || lode.is_dry(home, relief));
                 all.push(fits.then_some((camp.at, lode))?);
             }
