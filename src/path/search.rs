@@ -7,7 +7,7 @@ use super::tighten::Walk;
 use super::{Ending, Nav, Request, Route, aim};
 use crate::codec::Shared;
 use crate::map::{CellPos, Map};
-use crate::math::{UNIT, Vec2};
+use crate::math::{Fx, UNIT, Vec2, fx};
 use serde::{Deserialize, Serialize};
 
 /// A trip of at most this many metres goes straight if the ground on the way is no worse than at
@@ -35,10 +35,18 @@ const UPSETS: u8 = 8;
 /// Fresh starts after which a search ignores its budget, so that a restless map cannot starve it.
 const RESTARTS: u8 = 4;
 
+/// Within this many metres of the end of its stage, a traveller may be given the next.
+const STAGE_DONE: Fx = fx(30);
+
+/// A route that led to the goal is not broken into stages again within this many metres of it.
+const HOME_STRETCH: Fx = fx(1000);
+
 /// A search that can stop and go on later. It is state.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Search {
     request: Request,
+    /// The stage that it keeps to, which may be the goal itself, in place of choosing one.
+    kept: Option<Vec2>,
     /// Steps without progress after which it next doubts its target.
     patience: u32,
     /// Whether it has run out of ground to search, and aims for the best that it saw.
@@ -54,7 +62,26 @@ impl Search {
 
     /// A search that has done nothing yet.
     pub fn new(request: Request) -> Self {
-        Self { request, patience: PATIENCE, resigned: false, restarts: 0, frontier: None }
+        Self {
+            request,
+            kept: None,
+            patience: PATIENCE,
+            resigned: false,
+            restarts: 0,
+            frontier: None,
+        }
+    }
+
+    /// A search for one who is on a route to the same goal, which ends at `end` and may be
+    /// `staged`. It keeps that stage: a traveller whose detour brought another into favour would
+    /// otherwise turn back and forth for ever.
+    pub fn again(request: Request, end: Vec2, staged: bool) -> Self {
+        let Request { from, to, .. } = request;
+        let kept = match staged {
+            true => (!from.within(end, STAGE_DONE)).then_some(end),
+            false => from.within(to, HOME_STRETCH).then_some(to),
+        };
+        Self { kept, ..Self::new(request) }
     }
 
     /// Where it was asked to go.
@@ -120,7 +147,8 @@ impl Search {
     /// The point on the map that this search is for, and what reaching it would mean.
     fn goal(&self, map: &Map) -> (Vec2, Ending) {
         let to = map.clamp(self.request.to);
-        match map.stage(self.request.from, to) {
+        let stage = self.kept.or_else(|| map.stage(self.request.from, to));
+        match stage.filter(|&stage| stage != self.request.to) {
             Some(stage) => (map.clamp(stage), Ending::Stage),
             None if to == self.request.to => (to, Ending::Goal),
             None => (CellPos::of(to).centre(), Ending::Nearest),

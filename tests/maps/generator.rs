@@ -34,7 +34,7 @@ fn a_number_gives_the_same_ground_on_every_machine() {
         let chunks: Vec<_> = diagonal.map(|at| sum_of_cells(sector.map.chunk(at))).collect();
         checksum(&(chunks, sector.starts, sector.region))
     });
-    assert_eq!(sums, [13811710674403592659, 17436957547438443082, 13433002869032172206]);
+    assert_eq!(sums, [13811710674403592659, 17436957547438443082, 3241399470610767581]);
 }
 
 #[test]

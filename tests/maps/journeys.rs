@@ -44,9 +44,10 @@ fn check(number: u64, metres: u16) {
     assert_eq!(restored.checksum(), journey.world.checksum());
 }
 
+/// A ridge lies across the way on this sector, and each way round it favours another stage.
 #[test]
 fn an_army_sent_far_sets_off_at_once_arrives_and_can_be_restored_there() {
-    check(1, 2000);
+    check(3, 2000);
 }
 
 #[test]

@@ -39,6 +39,8 @@ pub struct Way {
     pub cut_off: bool,
     /// Whether it is waiting for the planner. Meanwhile it walks on.
     pub searching: bool,
+    /// Whether that is only for a better route to the same goal.
+    pub again: bool,
     /// Whether it has yet to turn to the route.
     pub fresh: bool,
     /// Whether it is riding through its foe, and will not change its aim until it is out.
@@ -149,7 +151,7 @@ impl World {
         }
         let period = ticks(self.rules.march.replan);
         way.replan_at = self.tick + period / 2 + dice.below(period);
-        (way.goal, way.facing) = (Some(goal), facing);
+        (way.goal, way.facing, way.again) = (Some(goal), facing, !moved);
         let mut ground = Ground::new(&self.map, squad.team);
         if moved && !marching {
             squad.way.fresh = true;
@@ -224,8 +226,13 @@ impl World {
             let width = squad.size(squad.files, &self.rules).0 + squad.pitch(&self.rules);
             let influences = self.influences(squad, field);
             let request = Request { from, to, width, hull: None, team: squad.team, influences };
-            self.squads[index as usize].way.from = from;
-            return Some((Traveller::Squad(index), Search::new(request)));
+            let way = &mut self.squads[index as usize].way;
+            way.from = from;
+            let search = match way.waypoints.back().filter(|_| way.again) {
+                Some(&end) => Search::again(request, end, way.staged),
+                None => Search::new(request),
+            };
+            return Some((Traveller::Squad(index), search));
         }
         while let Some(index) = self.planner.queue(seat).robots.pop_front() {
             if let Some(request) = self.request_of(index as usize) {
