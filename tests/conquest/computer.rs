@@ -6,6 +6,7 @@ use redlamp::ai::Level;
 use redlamp::driver::Table;
 use redlamp::rules::Purpose;
 use redlamp::setup::{Mode, Plan, Player};
+use redlamp::sim::Goal;
 use std::collections::BTreeSet;
 
 const NORMAL: Player = Player::Computer(Level::Normal);
@@ -79,6 +80,25 @@ fn the_computer_beats_a_base_that_is_left_alone() {
 }
 
 #[test]
+fn it_hunts_down_a_command_centre_that_has_fled() {
+    let mut table = unopposed(Rulebook::standard());
+    let view = table.world.view(THEM);
+    let (centre, middle) = (view.base().next().unwrap(), Vec2::metres(256, 256));
+    let (squads, start) = (vec![centre.id()], centre.at());
+    let hideout = Goal::Point(middle + (start - middle).right());
+    let flight = [(Command::Pack, false), (Command::Move(hideout), true)];
+    table.world.apply(
+        &flight.map(|(command, queue)| {
+            (THEM, Order::Command { squads: squads.clone(), command, queue })
+        }),
+    );
+    table.play_until(2700);
+    assert!(!table.world.view(THEM).squad(squads[0]).unwrap().centre().within(start, fx(120)));
+    table.play_until(25_000);
+    assert_eq!(table.world.winning_seat(), Some(US));
+}
+
+#[test]
 fn under_classic_it_builds_a_base_from_embryos_and_mines() {
     let mut table = unopposed(Rulebook::classic());
     table.play_until(9000);
@@ -144,7 +164,7 @@ fn it_repairs_a_building_that_was_raided() {
     let (target, raiders) = (centre(&table, US), centre(&table, THEM));
     let own =
         table.world.view(US).own().filter(|it| it.kind().is_some()).map(|it| it.id()).collect();
-    let away = Command::Move(redlamp::sim::Goal::Point(Vec2::ZERO));
+    let away = Command::Move(Goal::Point(Vec2::ZERO));
     table.world.apply(&[(US, Order::Command { squads: own, command: away, queue: false })]);
     let Ok(Product::Robot(raider)) = table.world.turn_out(raiders, &stock("Gunship")) else {
         panic!()
@@ -155,13 +175,13 @@ fn it_repairs_a_building_that_was_raided() {
     let mass =
         |table: &Table| table.world.view(US).squad(target).unwrap().building().unwrap().mass();
     let home = table.world.view(US).squad(target).unwrap().centre();
-    tell(&mut table, Command::Move(redlamp::sim::Goal::Point(home)));
+    tell(&mut table, Command::Move(Goal::Point(home)));
     table.play_until(800);
     tell(&mut table, Command::Attack(target));
     while mass(&table) > 1550 && table.world.tick() < 9000 {
         table.step();
     }
-    tell(&mut table, Command::Move(redlamp::sim::Goal::Point(Vec2::ZERO)));
+    tell(&mut table, Command::Move(Goal::Point(Vec2::ZERO)));
     table.play_until(table.world.tick() + 300);
     assert!(mass(&table) <= 1550);
     let mut table = Table::round(table.world, &[NORMAL]);
