@@ -13,7 +13,7 @@ fn main() {
             } else if battery() < 0.2 * battery_capacity() {
                 recharge();
             } else if cargo().room < 1 {
-                haul();
+                this.haul();
             } else {
                 this.dig();
             }
@@ -28,17 +28,36 @@ fn main() {
 
 fn dig() {
     let before = cargo().ore;
-    // With no deposit left, plain ground has a little.
-    let site = this.site ?? find_deposit() ?? offset(position(), random(360), 12);
+    let site = this.site ?? find_deposit() ?? plain_ground();
+    this.aside = false;
     if !mine(site) { return; }
     if cargo().ore == before { wait(10); }
     // A place that it was given is kept while there is a deposit by it.
     if this.site != () { this.site = find_ore(12); }
 }
 
+// With no deposit left, any ground has a little.
+fn plain_ground() {
+    let spot;
+    for attempt in 0..12 {
+        spot = offset(position(), random(360), 20 + 5 * attempt);
+        let ground = terrain(spot);
+        if ground != () && ground.passable && ground.ore > 0 { break; }
+    }
+    spot
+}
+
 fn haul() {
     let refinery = nearest_refinery();
-    if refinery == () { wait(20 + random(20)); } else { dock(refinery); }
+    if refinery != () {
+        dock(refinery);
+    } else if this.aside != true {
+        // Every refinery is full, so it waits where it is in nobody's way.
+        this.aside = true;
+        move_to(offset(position(), random(360), 20));
+    } else {
+        wait(20 + random(20));
+    }
 }
 
 fn recharge() {

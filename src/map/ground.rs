@@ -92,6 +92,12 @@ impl<'map> Ground<'map> {
         self.patch(cell).is_some_and(|patch| patch.chunk.detail(cell).holder == Some(Holder::Wreck))
     }
 
+    /// Whether a building holds a cell.
+    pub fn is_built_on(&mut self, cell: CellPos) -> bool {
+        self.patch(cell)
+            .is_some_and(|patch| patch.chunk.detail(cell).holder == Some(Holder::Building))
+    }
+
     /// Whether a soldier can stand on a cell.
     #[inline(always)]
     pub fn is_open(&mut self, cell: CellPos) -> bool {

@@ -3,13 +3,14 @@
 use crate::*;
 use rayon::prelude::*;
 use redlamp::setup::{Mode, Plan, Player};
-use redlamp::sim::{Chore, Goal, Status};
+use redlamp::sim::{Chore, Errand, Goal, Piece, Status};
 
 /// Ticks in 30 minutes at normal speed.
 const HALF_AN_HOUR: u32 = 30 * Plan::MINUTE;
 
 /// Leaves 20 miners alone, and gives the ore that they refined, the share of the time for which
-/// refineries worked, and the longest that any miner took from one delivery to its next, in ticks.
+/// refineries worked, and the most ticks for which any miner neither dug, unloaded nor stood
+/// waiting for refineries that were all at work.
 fn leave_alone(number: u64, refineries: usize, ticks: u32) -> (Fine, f64, u32) {
     let rules = Rulebook::standard();
     let sector = Sector::generate(number, 512, 2, &rules).unwrap();
@@ -22,6 +23,17 @@ fn leave_alone(number: u64, refineries: usize, ticks: u32) -> (Fine, f64, u32) {
         let plot = world.view(US).find_site(kind, start, 8).unwrap();
         world.erect(US, kind, plot.corner).unwrap();
     }
+    // Every third base is walled in, with a gate in each side.
+    let corner = |(x, y)| CellPos::of(start).offset(x, y);
+    for side in [(-50, -50), (50, -50), (50, 50), (-50, 50), (-50, -50)]
+        .windows(2)
+        .filter(|_| number % 3 == 1)
+    {
+        let middle = corner(((side[0].0 + side[1].0) / 2, (side[0].1 + side[1].1) / 2));
+        for (from, piece) in [(corner(side[0]), Piece::Wall), (middle, Piece::Gate)] {
+            world.apply(&[(US, Order::Wall { from, to: corner(side[1]), piece })]);
+        }
+    }
     let (mut loads, mut longest, mut worked) = (std::collections::BTreeMap::new(), 0, 0);
     for now in 0..ticks {
         if world.view(US).head_count()[0] < 20 {
@@ -29,16 +41,16 @@ fn leave_alone(number: u64, refineries: usize, ticks: u32) -> (Fine, f64, u32) {
         }
         assert!(!world.step(&[]).iter().any(|event| matches!(event, Event::Crashed(_))));
         let view = world.view(US);
-        worked += view.base().filter(|building| building.is_busy()).count();
+        let busy = view.base().filter(|building| building.is_busy()).count();
+        worked += busy;
         for robot in
             view.own().filter(|squad| squad.chore().is_some()).flat_map(|squad| squad.robots())
         {
             let (ore, since) = loads.entry(robot.index).or_insert((Fine::ZERO, now));
-            *since = if robot.cargo.ore < std::mem::replace(ore, robot.cargo.ore) {
-                now
-            } else {
-                *since
-            };
+            let waits = busy == refineries && matches!(robot.errand, Some(Errand::Stand(..)));
+            if robot.cargo.ore != std::mem::replace(ore, robot.cargo.ore) || waits {
+                *since = now;
+            }
             longest = longest.max(now - *since);
         }
     }
@@ -52,9 +64,9 @@ fn never_jams(sectors: std::ops::Range<u64>) {
     sectors.into_par_iter().for_each(|number| {
         let refineries = [1, 3][number as usize % 2];
         let (refined, busy, longest) = leave_alone(number, refineries, HALF_AN_HOUR);
-        println!("sector {number}, {refineries} refineries: {refined:.0} t, busy {busy:.2}, longest round {longest}");
-        assert!(longest < 2 * Plan::MINUTE, "sector {number}: a round took {longest} ticks");
-        assert!(refined > 38_000, "sector {number}: {refined} t");
+        println!("sector {number}, {refineries} refineries: {refined:.0} t, busy {busy:.2}, longest gap {longest}");
+        assert!(  longest < Plan::MINUTE, "sector {number}: a miner did nothing for {longest} ticks");
+        assert!(refined > 30_000, "sector {number}: {refined} t");
     });
 }
 

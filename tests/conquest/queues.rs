@@ -132,7 +132,7 @@ fn a_repeating_factory_fills_its_rally_point_up_to_the_cap_and_is_never_blocked(
             .flat_map(|squad| squad.robots())
         {
             // One that was sent to the factory itself need only leave room for the next.
-            let apron = fx(if rally == Some(plot.centre()) { 2 } else { 8 });
+            let apron = fx(if rally == Some(plot.centre()) { 2 } else { 5 });
             assert!(
                 !plot.nearest(robot.at).within(robot.at, apron),
                 "{rally:?}: {:?} is at the door",

@@ -66,6 +66,7 @@ fn idle_friends_come_to_a_buildings_aid_and_the_attacker_turns_on_them() {
     advance(&mut yard, warden, 200, 60);
     yard.until(600, |yard| yard.building(factory).mass() < 600);
     let defender = yard.gift(factory, stock("Warden"));
+    yard.until(600, |yard| yard.squad(defender).foe() == Some(warden));
     yard.until(600, |yard| {
         yard.squad(warden).foe() == Some(defender) && yard.robot(defender).hit.is_some()
     });

@@ -5,7 +5,7 @@ use super::contacts::{Unit, place_value};
 use super::host::{Outcome, Turn};
 use super::nearby::nearest_first;
 use crate::map::{CellPos, PLAIN_ORE};
-use crate::math::{Fine, Fx, SLIVER, fx};
+use crate::math::{Fine, Fx, SLIVER, Vec2, fx};
 use crate::rules::{Form, Purpose};
 use crate::script::{Value, Values};
 use crate::sim::Errand;
@@ -20,7 +20,10 @@ const DEPOSIT: i32 = 9;
 const WEIGHED: usize = 6;
 
 /// The metres of driving that are as bad as one more miner at a deposit.
-const CROWDING: i32 = 12;
+const CROWDING: i32 = 20;
+
+/// The tonnes that a deposit must have left for each miner that is already going there.
+const SHARE: u32 = 60;
 
 impl Turn<'_, '_> {
     pub fn tell_of_base(&mut self, call: Base, values: &mut Values) -> Outcome<Value> {
@@ -96,11 +99,7 @@ impl Turn<'_, '_> {
     }
 
     /// The nearest rich cell of the deposit that costs the least driving and waiting.
-    fn find_deposit(
-        &self,
-        refineries: &[crate::math::Vec2],
-        values: &mut Values,
-    ) -> Option<CellPos> {
+    fn find_deposit(&self, refineries: &[Vec2], values: &mut Values) -> Option<CellPos> {
         let (world, at) = (&*self.world, self.at());
         let home = *refineries.first()?;
         let robots = world
@@ -117,16 +116,24 @@ impl Turn<'_, '_> {
         values.charge(
             self.roll_length() + (deposits.len() * (20 + sites.len() + refineries.len())) as u32,
         );
+        let rivals =
+            world.sides.iter().filter(|side| side.team != self.squad().team && !side.resigned);
+        deposits.retain(|middle| {
+            let far = |from: Vec2| (middle.centre() - from).norm();
+            rivals.clone().all(|rival| far(home) <= far(rival.start.at.centre()))
+        });
+        let crowd = |middle: &CellPos| {
+            sites.iter().filter(|site| site.within(middle.centre(), fx(2 * DEPOSIT))).count() as u32
+        };
         deposits.sort_by_cached_key(|middle| {
             let there = middle.centre();
-            let crowd =
-                sites.iter().filter(|site| site.within(there, fx(2 * DEPOSIT))).count() as i32;
+
             let haul = refineries
                 .iter()
                 .map(|refinery| refinery.distance(there))
                 .min()
                 .unwrap_or_default();
-            at.distance(there) + haul + fx(CROWDING * (crowd - 2).clamp(0, 1000))
+            at.distance(there) + haul + fx(CROWDING * (crowd(middle) as i32 - 2).clamp(0, 1000))
         });
         let (mut ground, elbow) = (self.squad().ground(&world.map), self.squad().build.radius * 2);
         let mut rich_cell = |middle: &CellPos| {
@@ -137,7 +144,10 @@ impl Turn<'_, '_> {
                 .collect();
             values.charge((4 * DEPOSIT * DEPOSIT) as u32 + (rich.len() * sites.len() / 4) as u32);
             let taken = |cell: &CellPos| sites.iter().any(|site| site.within(cell.centre(), elbow));
-            rich.into_iter().min_by_key(|cell| (taken(cell), (cell.centre() - at).norm()))
+            let left: u32 = rich.iter().map(|&cell| u32::from(ground.ore(cell) - PLAIN_ORE)).sum();
+            let best =
+                rich.into_iter().min_by_key(|cell| (taken(cell), (cell.centre() - at).norm()));
+            best.filter(|_| left > SHARE * crowd(middle))
         };
         deposits.iter().take(WEIGHED).find_map(&mut rich_cell)
     }

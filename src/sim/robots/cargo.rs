@@ -4,13 +4,22 @@ use super::outline::spiral;
 use super::power::{TOUCH, each_tick};
 use super::{BERTH, Ending, Errand, Outline, Robot, Status};
 use crate::map::{CellPos, PLAIN_ORE};
-use crate::math::{Fine, Fx, SLIVER, Vec2, fx, ratio};
+use crate::math::{Angle, Fine, Fx, SLIVER, Vec2, fx, ratio};
 use crate::sim::squads::Field;
 use crate::sim::{Event, Refusal, World};
 use serde::{Deserialize, Serialize};
 
 /// How many cells from an emptied one a miner looks for the next.
 const PROSPECT: i32 = 6;
+
+/// How many miners work side by side. The rest wait their turn this many metres from their cells.
+const ABREAST: usize = 3;
+const QUEUE: Fx = fx(24);
+
+/// Whether two cells are of one working.
+pub(super) fn is_beside(one: CellPos, other: CellPos) -> bool {
+    one.centre().within(other.centre(), fx(2 * PROSPECT))
+}
 
 /// What a hold carries, in tonnes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -121,7 +130,50 @@ impl World {
         each_tick(self.rules.robots.hold.transfer)
     }
 
+    /// Miners take their turns at a working in the order in which they came near it.
+    fn take_turn_at(&mut self, i: usize, site: CellPos, field: &Field) {
+        let robot = &self.robots[i];
+        let near = robot.at.within(site.centre(), QUEUE) || robot.manners.waits_turn;
+        let (ticket, mut ahead) = (robot.manners.ticket.or(near.then_some(self.tick)), 0);
+        if near {
+            self.each_hull_near(Outline::point(site.centre()), QUEUE * 2, field, |j, other| {
+                let there = matches!(other.errand, Errand::Mine(theirs) if is_beside(theirs, site));
+                let senior =
+                    other.manners.ticket.is_some() && (other.manners.ticket, j) < (ticket, i);
+                ahead += usize::from(there && senior && other.team == robot.team && other.works());
+            });
+        }
+        let waits = ahead >= ABREAST;
+        let place =
+            robot.manners.berth.or_else(|| self.waiting_place(i, Some(site).filter(|_| waits)?));
+        let manners = &mut self.robots[i].manners;
+        (manners.ticket, manners.waits_turn, manners.berth) =
+            (ticket, waits, place.filter(|_| waits));
+    }
+
+    /// The nearest place round a working that is clear of walls, and of the others who wait.
+    fn waiting_place(&self, i: usize, site: CellPos) -> Option<Vec2> {
+        let robot = &self.robots[i];
+        let (mut ground, bearing) = (robot.ground(&self.map), Angle::of(robot.at - site.centre()));
+        let mates = self
+            .army(self.squads[robot.squad as usize].id.seat)
+            .filter(|squad| squad.alive > 0)
+            .flat_map(|squad| squad.robots());
+        let taken: Vec<_> = mates.filter_map(|j| self.robots[j].manners.berth).collect();
+        let ring = (1..=10)
+            .flat_map(|n| [n, -n])
+            .map(|n| site.centre() + (bearing + Angle::degrees(18 * n)).unit() * (QUEUE * 3 / 4));
+        ring.into_iter().find(|&at| {
+            !taken.iter().any(|other| other.within(at, robot.radius * 2 + BERTH * 2))
+                && Outline { at, radius: robot.radius * 3 }.fits(&mut ground)
+                && self.on_map(at)
+        })
+    }
+
     fn mine(&mut self, i: usize, site: CellPos, field: &Field) {
+        if (self.tick + i as u32).is_multiple_of(4) {
+            self.take_turn_at(i, site, field);
+        }
         let ore = |cell: CellPos| self.map.cell(cell).map_or(0, |cell| cell.ore);
         let (robot, nose) = (&self.robots[i], self.robots[i].nose());
         // Where lean ground is slow to dig, it looks now and then for a richer cell.
@@ -141,6 +193,14 @@ impl World {
                 Some(next) => return self.robots[i].send(Errand::Mine(next), self.tick),
                 None => return self.robots[i].stop(self.tick),
             }
+        }
+        // Among others, any rich cell will do.
+        if nose != site
+            && robot.manners.was_held_up
+            && ore(nose) > PLAIN_ORE
+            && is_beside(nose, site)
+        {
+            return self.robots[i].send(Errand::Mine(nose), self.tick);
         }
         // One that cannot get its nose over the very cell makes do with what is under it.
         if robot.moving || (nose != site && robot.manners.stuck_for(self.tick) < 50) {

@@ -53,11 +53,18 @@ impl World {
         let known = |claim: &Claim| {
             claim.team == team && claim.rank >= rank && claim.at.within(at, CLEARING / 2)
         };
+        // Buildings are soon gone round, and a claim among them would stop a whole base.
+        let narrow = || {
+            let (mut ground, mut walled) = (self.robots[i].ground(&self.map), false);
+            let mut plots = ground.clone();
+            Outline { at, radius: radius + NARROW }
+                .each_barrier(&mut ground, |cell| walled = walled || !plots.is_built_on(cell));
+            walled
+        };
         if self.claims.len() < CLAIM_LIMIT
             && !hull.flies()
             && !self.claims.iter().any(known)
-            && !(Outline { at, radius: radius + NARROW })
-                .fits(&mut self.robots[i].ground(&self.map))
+            && narrow()
         {
             self.claims.push(Claim {
                 at,

@@ -165,6 +165,10 @@ impl World {
             }
             Errand::Close(target) => self.close_on(robot, target),
             Errand::Ram(target) => self.run_at(robot, target),
+            Errand::Mine(_) if robot.manners.waits_turn => {
+                let place = robot.manners.berth.filter(|place| !place.within(robot.at, fx(3)));
+                return place.map_or(Want::Stay(None), |place| Want::Reach(place, Fx::ZERO));
+            }
             Errand::Mine(cell) => {
                 let stand =
                     cell.centre() - (cell.centre() - robot.at).with_length(robot.nose_length());

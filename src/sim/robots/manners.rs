@@ -39,6 +39,9 @@ pub struct Manners {
     pub defers: u32,
     /// The place at a building's walls that it is making for.
     pub berth: Option<Vec2>,
+    /// The tick at which it came near the deposit that it is to mine, and whether it waits for its turn.
+    pub ticket: Option<u32>,
+    pub waits_turn: bool,
 }
 
 /// A demand to make room.

@@ -234,6 +234,11 @@ impl Robot {
     pub fn send(&mut self, errand: Errand, now: u32) {
         match (std::mem::replace(&mut self.errand, errand), errand) {
             (old, new) if old == new => {}
+            (Errand::Mine(old), Errand::Mine(new)) if cargo::is_beside(old, new) => {
+                let ticket = self.manners.ticket;
+                self.set_out(now);
+                self.manners.ticket = ticket;
+            }
             (Errand::Go(..), Errand::Go(to, _)) if self.way.leads_near(self.at, to) => {
                 self.manners.is_ousted = false
             }
@@ -245,6 +250,7 @@ impl Robot {
     fn set_out(&mut self, now: u32) {
         self.way = Way { asked: self.way.asked, ..Way::default() };
         self.manners.set_out(self.at, now);
+        (self.manners.ticket, self.manners.waits_turn) = (None, false);
         self.cargo.progress = Fine::ZERO;
     }
 

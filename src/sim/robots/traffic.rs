@@ -23,6 +23,13 @@ const NOTCH: i32 = 1 << 12;
 /// Ticks of getting nowhere after which a robot shoves a friend who is going its own way.
 const PATIENCE: u32 = 12;
 
+/// Ticks of getting nowhere after which a robot backs off at random, and for which it keeps to one way.
+const WEDGED: u32 = 100;
+const BOUT: u32 = 20;
+
+/// The rank of a robot that is taking a load in by itself. Any order outranks it.
+const LOADED: u32 = 3;
+
 /// A robot that is still within this many metres of a spot has got nowhere since it was there.
 const NOWHERE: Fx = fx(2);
 
@@ -87,6 +94,7 @@ impl World {
             self.heed_claims(wish);
             let robot = &mut self.robots[wish.robot];
             robot.manners.course = wish.to.map(|to| Angle::of(to - robot.at));
+            self.back_off(wish.robot);
         }
         self.claims.retain(|claim| self.tick < claim.until);
         // Whoever moves first gets the room, so that goes by turns.
@@ -97,6 +105,21 @@ impl World {
         for wish in wishes.iter() {
             self.look_round(wish, field, &mut around);
             self.take_step(wish, turn, &around);
+        }
+    }
+
+    /// Friends can wedge each other so that no shove parts them. Then they back off at random, until
+    /// by luck one is out.
+    fn back_off(&mut self, i: usize) {
+        let (now, Robot { manners, at, .. }) = (self.tick, &self.robots[i]);
+        let wedged =
+            manners.stuck_for(now) > WEDGED && manners.was_held_up && manners.foil.is_none();
+        let Some(course) = manners.course.filter(|_| wedged) else { return };
+        let mut dice = self.luck.fork(u64::from(now / BOUT) << 32 | i as u64);
+        if dice.below(2) == 0 {
+            let (way, at) = (course + Angle::degrees(90 + dice.below(181) as i32), *at);
+            let manners = &mut self.robots[i].manners;
+            manners.give_way(way, at - way.unit(), manners.rank, now);
         }
     }
 
@@ -238,6 +261,9 @@ impl World {
         let feels = !shoved && friend.is_none() && (other.is_some() || last.abs() > 4);
         let (first, most) = if feels {
             ((last.abs() - 1).max(1), 7)
+        } else if shoved && robot.manners.stuck_for(self.tick) > 2 * PATIENCE {
+            // Shoved against a wall, it slides along it.
+            (1, 7)
         } else {
             (1, if leads && !shoved { 3 } else { 4 })
         };
@@ -273,10 +299,14 @@ impl World {
             self.robots[i].manners.is_ousted = true;
             return;
         }
+        // A drill that is turning is left be by those who want its place.
+        if other.cargo.mining && matches!(robot.errand, Errand::Mine(_)) && !yields {
+            return;
+        }
         let (own, theirs) = (&robot.manners, &other.manners);
         let against = theirs.course.is_some_and(|way| !way.within(course, Angle::degrees(100)));
-        let idle =
-            theirs.course.is_none() && matches!(other.errand, Errand::Stand(..) | Errand::Go(..));
+        let idle = theirs.course.is_none()
+            && (theirs.waits_turn || matches!(other.errand, Errand::Stand(..) | Errand::Go(..)));
         let (from, rank) =
             if yields { (own.shove.from, own.shove.rank) } else { (robot.at, own.rank) };
         let their_own = theirs.rank * u32::from(theirs.course.is_some());
@@ -292,6 +322,7 @@ impl World {
             {
                 false
             }
+
             Some(_) if against => i < j,
             Some(way) => {
                 ((other.at - robot.at).along(way.unit() + course.unit()), i) < (Fx::ZERO, j)
@@ -303,8 +334,15 @@ impl World {
         }
         let (away, right) = ((other.at - robot.at).with_length(Fx::ONE), course.unit().right());
         let aside = if away.along(right) > ratio(1, 10) { right } else { -right };
+
         self.robots[j].manners.give_way(Angle::of(away + aside), from, rank, now);
-        if against && !yields && rank > their_own && their_own > 1 && rank <= self.seniority(i) {
+        // Chores come and go for ever, so taking turns would halve their pace, and they claim nothing.
+        if against
+            && !yields
+            && rank > their_own.max(LOADED)
+            && their_own > 1
+            && rank <= self.seniority(i)
+        {
             self.claim(i, course, rank);
         }
     }
@@ -314,7 +352,13 @@ impl World {
         let robot = &self.robots[i];
         match robot.errand {
             Errand::Stand(..) => 1,
-            _ => (u32::MAX - 1).saturating_sub(self.squads[robot.squad as usize].ordered).max(2),
+            _ if robot.manners.waits_turn => 1,
+            // Chores give way to orders, and those who come to dig give way to those who are loaded.
+            Errand::Mine(_) if !robot.follows_squad() => LOADED - 1,
+            Errand::Dock(_) if !robot.follows_squad() => LOADED,
+            _ => (u32::MAX - 1)
+                .saturating_sub(self.squads[robot.squad as usize].ordered)
+                .max(LOADED + 1),
         }
     }
 }

@@ -279,12 +279,14 @@ impl Squad {
         Ground::new(map, self.team).afloat(floats)
     }
 
-    /// Whether it could walk straight at another squad.
+    /// Whether it could walk straight at another squad, but for buildings, which it can go round.
     pub fn has_way_to(&self, other: &Self, map: &Map) -> bool {
         let mut ground = self.ground(map);
         self.build.flies
             || self.has_line_to(other, |from, to| {
-                ground.is_open(CellPos::of(from)) && ground.is_clear(from, to)
+                let bars =
+                    |ground: &mut Ground, cell| !ground.is_open(cell) && !ground.is_built_on(cell);
+                !bars(&mut ground, CellPos::of(from)) && ground.first(from, to, bars).is_none()
             })
     }
 
