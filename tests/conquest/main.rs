@@ -5,7 +5,9 @@ mod computer;
 mod conservation;
 mod figures;
 mod queues;
+mod robustness;
 mod sites;
+mod storm;
 mod war;
 
 use redlamp::codec::Shared;

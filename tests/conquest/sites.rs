@@ -138,7 +138,7 @@ fn a_ring_of_wall_costs_3_t_a_cell_and_its_gate_opens_only_for_its_owner() {
 }
 
 #[test]
-fn a_slanting_wall_has_no_gaps_and_none_is_laid_far_off_or_on_anyone() {
+fn a_slanting_wall_has_no_gaps_and_none_is_laid_far_off_and_friends_make_room() {
     let mut yard = standard();
     assert_eq!(lay(&mut yard, (300, 30), (310, 30), Piece::Wall), Err(Refusal::FarFromBase));
     assert_eq!(lay(&mut yard, (58, 58), (60, 60), Piece::Wall), Err(Refusal::SiteTaken));
@@ -155,10 +155,16 @@ fn a_slanting_wall_has_no_gaps_and_none_is_laid_far_off_or_on_anyone() {
     yard.play(300);
     let at = CellPos::of(yard.robot(warden).at);
     lay(&mut yard, (at.x, at.y - 10), (at.x, at.y + 10), Piece::Wall).unwrap();
-    yard.play(200);
-    assert!((5..=7).contains(&yard.economy().walls.len()));
-    yard.command(warden, Command::Move(Goal::Point(at.offset(20, 0).centre()))).unwrap();
-    yard.until(300, |yard| yard.economy().walls.is_empty());
+    yard.until(400, |yard| yard.economy().walls.is_empty());
+    assert!((CellPos::of(yard.robot(warden).at).x - at.x).abs() >= 3);
+
+    let squad = yard.gift(yard.centres[0], yard.recruits("archer"));
+    yard.play(400);
+    let at = CellPos::of(yard.squad(squad).centre());
+    lay(&mut yard, (at.x - 6, at.y), (at.x + 6, at.y), Piece::Wall).unwrap();
+    yard.until(400, |yard| yard.economy().walls.is_empty());
+    let kind = |at| yard.view().map().cell(CellPos::of(at)).unwrap().kind;
+    assert!(yard.squad(squad).soldiers().all(|soldier| kind(soldier.at) == CellKindId::GRASS));
 }
 
 #[test]

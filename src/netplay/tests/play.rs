@@ -3,7 +3,8 @@
 use super::*;
 use crate::math::Rng;
 use crate::rules::KindId;
-use crate::sim::{Company, Order, SquadId};
+use crate::setup::Mode;
+use crate::sim::{Company, Order, SquadId, Terms};
 
 /// An order that is refused, and that takes about ten frames to send.
 fn long_order() -> Order {
@@ -232,4 +233,17 @@ fn a_long_program_crosses_a_bad_network_whole_and_holds_up_no_other_order() {
         (table.peer(HOST).report().orders, table.peer(HOST).report().desyncs),
         (vec![1, 2], 0)
     );
+}
+
+#[test]
+fn peers_agree_on_a_conquest_in_which_both_build() {
+    let plan = plan(&[Player::Human, Player::Open]).in_mode(Mode::Conquest(Terms::default()));
+    let (mut table, options) = (Table::default(), until(900, piloted(stormy(1))));
+    table.add(honest(), |transport| Lobby::host(transport, &plan, options).unwrap());
+    table.join(&Key::random(), piloted(stormy(2)), honest());
+    assert!(table.finish(GUEST).iter().all(|report| report.rollbacks > 0));
+    for seat in [Seat(0), Seat(1)] {
+        let view = table.peer(GUEST).world().view(seat);
+        assert!(view.head_count()[0] > 2 && view.economy().unwrap().ledger.ore_refined > 0);
+    }
 }

@@ -235,9 +235,9 @@ impl Figures {
         self.guns().iter().any(|gun| gun.count > 0)
     }
 
-    /// Whether it has no weapon, but shield enough to be one: 2 MJ for each tonne.
+    /// Whether it has no weapon, but shield enough to be one: 3 MJ for each tonne.
     pub fn is_ram(&self) -> bool {
-        !self.is_armed() && self.shield_capacity >= self.mass * 2
+        !self.is_armed() && self.shield_capacity >= self.mass * 3
     }
 
     /// How far it sees while it has power, in metres.

@@ -4,7 +4,7 @@ use super::{Building, Plot, Stall};
 use crate::codec::Shared;
 use crate::map::{CellPos, Ground, Holder};
 use crate::math::{Angle, Fine, Fx, Vec2, fx, ratio};
-use crate::rules::{BuildingId, Form};
+use crate::rules::{BuildingId, Form, Team};
 use crate::sim::squads::{Build, Squad, open_near};
 use crate::sim::{Command, Errand, Event, Goal, Refusal, Seat, SquadId, Task, World, ticks};
 
@@ -164,6 +164,7 @@ impl World {
                     self.claim_site(index, plot, there, events);
                 }
             }
+            (Form::Embryo | Form::Packed, _) => self.note_stall(index, None, events),
             _ => {}
         }
     }
@@ -176,22 +177,28 @@ impl World {
 
     /// Moves friends off a site, and takes it if the building is `there` and nothing is in the way.
     fn claim_site(&mut self, index: u32, plot: Plot, there: bool, events: &mut Vec<Event>) {
-        let (own, team, now) = (
-            self.squads[index as usize].first as usize,
-            self.squads[index as usize].team,
-            self.tick,
-        );
         if !self.is_vacant(plot) {
             events.push(Event::Refused { seat: self.id_of(index).seat, why: Refusal::SiteTaken });
             return self.finish(index);
         }
+        let squad = &self.squads[index as usize];
+        let clear = self.shoo(plot, squad.team, Some(squad.first as usize));
+        if there && clear {
+            self.take_root(index, plot, Form::Unfolding(self.switched()));
+            self.finish(index);
+        }
+        self.note_stall(index, (there && !clear).then_some(Stall::Blocked), events);
+    }
+
+    /// Has a team's robots, `but` one, leave a plot. Says whether no hull at all is on it.
+    pub(super) fn shoo(&mut self, plot: Plot, team: Team, but: Option<usize>) -> bool {
         let mut clear = true;
-        for j in self.hulls_on(plot, CLEARANCE).into_iter().filter(|&j| j != own) {
+        for j in self.hulls_on(plot, CLEARANCE).into_iter().filter(|&j| Some(j) != but) {
             let other = &mut self.robots[j];
             clear &= !plot.is_within(other.outline(), Fx::DELTA * 4);
             if other.team == team && other.works() {
                 let away = plot.outside(other.at, fx(20)) - other.at;
-                other.manners.give_way(Angle::of(away), plot.centre(), u32::MAX, now);
+                other.manners.give_way(Angle::of(away), plot.centre(), u32::MAX, self.tick);
                 if matches!(other.errand, Errand::Stand(..)) {
                     other.errand = Errand::Stand(other.at, other.heading);
                     let squad = other.squad;
@@ -199,11 +206,7 @@ impl World {
                 }
             }
         }
-        if there && clear {
-            self.take_root(index, plot, Form::Unfolding(self.switched()));
-            self.finish(index);
-        }
-        self.note_stall(index, (there && !clear).then_some(Stall::Blocked), events);
+        clear
     }
 
     fn take_root(&mut self, index: u32, plot: Plot, form: Form) {
@@ -220,8 +223,8 @@ impl World {
         self.move_soldiers_off(plot);
     }
 
-    /// Soldiers step out from under a building, and squads that stood there stand beside it.
-    fn move_soldiers_off(&mut self, plot: Plot) {
+    /// Soldiers step out from under a building or a wall, and squads that stood there stand beside it.
+    pub(super) fn move_soldiers_off(&mut self, plot: Plot) {
         let mut squads = Vec::new();
         for i in self.soldiers_on(plot) {
             let (at, mut ground) =

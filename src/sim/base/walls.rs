@@ -137,7 +137,8 @@ impl World {
         Ok(())
     }
 
-    /// Each side lays its next cell, if it can pay. One that someone stands on goes to the back.
+    /// Each side lays its next cell, if it can pay. Friends are moved off it; one that is
+    /// not free yet goes to the back.
     pub(super) fn lay_walls(&mut self) {
         if !self.tick.is_multiple_of(ticks(self.rules.economy.walls.seconds)) {
             return;
@@ -154,10 +155,11 @@ impl World {
                 self.map.cell(at).is_some_and(|cell| cell.detail.holder == Some(Holder::Building));
             let (plot, wreck) = (Plot { corner: at, size: [1; 2] }, self.wreck_on(at).is_some());
             let possible = self.takes(at, piece, team) && !built_on;
-            let occupied = || {
-                !self.hulls_on(plot, Fx::DELTA * 4).is_empty() || !self.soldiers_on(plot).is_empty()
-            };
-            let waits = wreck || (possible && occupied());
+            let contested = self.soldiers_on(plot).iter().any(|&i| self.soldier_team(i) != team);
+            let hulls = possible
+                && !self.hulls_on(plot, Fx::DELTA * 4).is_empty()
+                && !self.shoo(plot, team, None);
+            let waits = wreck || hulls || (possible && contested);
             let economy = &mut self.bases.economies[seat];
             economy.walls.edit().pop_front();
             if waits {
@@ -167,6 +169,9 @@ impl World {
                 let detail = Detail { owner: Some(team), ..Detail::default() };
                 self.map
                     .change(at, |cell| *cell = Cell { kind: piece.kind(), ore: cell.ore, detail });
+                if piece == Piece::Wall {
+                    self.move_soldiers_off(plot);
+                }
             }
         }
     }
