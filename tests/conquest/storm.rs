@@ -105,12 +105,12 @@ pub fn rivals(book: Shared<Rulebook>) -> Yard {
     let names =
         ["power_plant", "refinery", "factory", "muster_hall", "research_centre", "power_plant"];
     for (seat, y) in [(US, 10), (THEM, 145)] {
-        for (name, n) in names.into_iter().zip(0..) {
-            let id = yard.erect(seat, name, 5 + 28 * n, y);
-            for _ in (0..3).filter(|_| name == "refinery") {
-                _ = yard.author().turn_out(id, &stock("Mole"));
-            }
-        }
+        let base: Vec<_> = names
+            .into_iter()
+            .zip(0..)
+            .map(|(name, n)| yard.erect(seat, name, 5 + 28 * n, y))
+            .collect();
+        (0..3).for_each(|_| _ = yard.author().turn_out(base[1], &stock("Mole")));
     }
     yard
 }
