@@ -48,9 +48,9 @@ const STOPS: &[(&str, Visit)] = &[
     ("base", |app| in_battle(app, build_up)),
     ("technology", |app| in_battle(app, |battle| press(battle, Action::Technology, 6.0))),
     ("conquest-result", |app| {
+        in_battle(app, |battle| battle.act(Action::Technology, Modifiers::NONE))?;
         in_battle(app, |battle| battle.send(Order::Resign))?;
         in_battle(app, |battle| battle.skip(|_| false))?;
-        in_battle(app, |battle| battle.act(Action::Technology, Modifiers::NONE))?;
         in_battle(app, |battle| press(battle, Action::Menu, 6.0))
     }),
     ("placement", |app| Ok(app.fight(Box::new(quick_plan(1)))?)),

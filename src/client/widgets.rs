@@ -195,6 +195,15 @@ pub fn paint_key(painter: &Painter, button: Rect, key: &str) {
     painter.text(corner, Align2::RIGHT_BOTTOM, key, FontId::monospace(10.5), GOLD);
 }
 
+/// Puts a count in a button's corner, unless it is 0.
+pub fn paint_count(painter: &Painter, button: Rect, count: usize) {
+    if count > 0 {
+        let at = button.right_top() + vec2(-8.0, 8.0);
+        painter.circle_filled(at, 8.0, GOLD);
+        painter.text(at, Align2::CENTER_CENTER, count, FontId::monospace(11.0), INK);
+    }
+}
+
 /// The first line of a tooltip: what a button is called, and its key.
 pub fn heading(ui: &mut Ui, title: &str, key: &str) {
     ui.horizontal(|ui| (ui.label(RichText::new(title).size(17.0)), ui.colored_label(GOLD, key)));

@@ -136,7 +136,9 @@ impl Alerts {
             _ => return,
         };
         let rest = match event {
-            Event::UnderAttack { .. } if view.terms().is_some() => ATTACK_REST,
+            Event::UnderAttack { .. } | Event::Unreachable(_) if view.terms().is_some() => {
+                ATTACK_REST
+            }
             Event::Stalled { .. } | Event::PowerShort(_) => WANT_REST,
             _ => return self.tell(text, colour, at, time),
         };

@@ -158,7 +158,11 @@ impl Battle {
             Action::Overlay => self.overlay ^= true,
             Action::Menu if self.pointer.cancel() => {}
             Action::Menu if self.base.technology.take().is_some() => {}
-            Action::Menu if self.programs.is_open() => self.programs.toggle(),
+            Action::Menu
+                if self.programs.is_open() && self.pointer.selection.buildings(view).is_empty() =>
+            {
+                self.programs.toggle()
+            }
             Action::Menu => self.menu = ending::Menu::open(&mut self.game),
             _ if view.base().next().is_some() => self.act_on_base(action, held),
             _ => {}

@@ -135,17 +135,16 @@ pub fn speed(ctx: &Context, speed: u32, keys: &Bindings, actions: &mut Vec<Actio
 
 /// What a newcomer to conquest is told, and for how many ticks.
 const BRIEFING: (&str, u32) = (
-    "Destroy the enemy's command centre. Place buildings from the left; click a building to give it work",
+    "Destroy the enemy's command centre. Build from the left, and click a building to use it",
     15 * NORMAL_SPEED,
 );
 
-/// The notices, and the alerts so far in from the window's side. Gives the place of one that was clicked.
+/// The notices and alerts. Gives the place of one that was clicked.
 pub fn news(
     ctx: &Context,
     session: &dyn Session,
     alerts: &Alerts,
     keys: &Bindings,
-    inset: f32,
 ) -> Option<Vec2> {
     let paused =
         format!("Paused. Orders can still be given; {} plays on", keys.label(Action::Pause));
@@ -157,18 +156,21 @@ pub fn news(
     let view = crate::client::stage::view_of(session);
     let briefing =
         (view.economy().is_some() && view.tick() < BRIEFING.1).then(|| BRIEFING.0.into());
-    let notices: Vec<_> = notices.chain(briefing).collect();
-    // Beside a building's panel, alerts are in line with the notices.
-    let top = 72.0 + if inset > 8.0 { 32.0 * notices.len() as f32 } else { 0.0 };
-    for (row, notice) in notices.iter().enumerate() {
+    for (row, notice) in notices.chain(briefing).enumerate() {
         let area =
             floating(&format!("notice {row}"), Align2::CENTER_TOP, [0.0, 72.0 + 32.0 * row as f32]);
-        area.interactable(false).show(ctx, |ui| strip(ui, notice, GOLD));
+        area.interactable(false).show(ctx, |ui| strip(ui, &notice, GOLD));
     }
+    // A building's panel can take the whole right side, so there they rise from the minimap.
+    let (corner, first) = if view.terms().is_some() {
+        (Align2::LEFT_BOTTOM, 208.0)
+    } else {
+        (Align2::RIGHT_TOP, 72.0)
+    };
     let mut look = None;
     for (row, (alert, opacity)) in alerts.shown(ctx.time()).enumerate() {
-        let area =
-            floating(&format!("alert {row}"), Align2::RIGHT_TOP, [inset, top + 30.0 * row as f32]);
+        let area = floating(&format!("alert {row}"), corner, [8.0, first + 30.0 * row as f32])
+            .order(egui::Order::Foreground);
         let latest = alert.at.is_some() && alert.at == alerts.latest;
         let key =
             if latest { format!("   [{}]", keys.label(Action::Alert)) } else { String::new() };

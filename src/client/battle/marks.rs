@@ -1,15 +1,14 @@
 //! What is drawn on the battlefield for the player: banners, orders, previews and the zone.
 
-use super::alerts::in_a_sentence;
 use super::base;
-use super::cards::stores;
+use super::captions::{caption, identify};
 use super::controls::is_on_field;
 use super::pointer::{Field, Pointer, Target};
-use crate::client::art::{Picture, seat_colour, seat_name};
+use crate::client::art::{Picture, seat_colour};
 use crate::client::gfx::{ATLAS, Scene, Sprite};
 use crate::client::stage::{Banner, radians, share};
 use crate::client::theme::{ALARM, GOLD, GREEN, INK, TEXT};
-use crate::client::widgets::{paint, strips};
+use crate::client::widgets::paint;
 use crate::math::Vec2;
 use crate::sim::{
     Command, Goal, Order, Phase, Plot, Posting, SquadId, SquadView, Task, View, WorkOrder,
@@ -158,43 +157,6 @@ impl Marks {
         if held.is_none() {
             caption(ctx, at, &identify(field, hovered, camera.to_map(at)));
         }
-    }
-}
-
-/// What a squad is, or else the building that is remembered at a point.
-fn identify(field: Field, squad: Option<SquadView>, at: Vec2) -> Vec<(String, Color32)> {
-    let Some(squad) = squad else {
-        let remembered = field.landmark_at(at).map(|known| {
-            let (side, kind) =
-                (seat_name(known.id.seat), &field.view.rules().buildings[known.kind]);
-            (
-                format!(
-                    "{side} {}, {}% whole when last seen",
-                    kind.title.to_lowercase(),
-                    known.health
-                ),
-                TEXT,
-            )
-        });
-        return Vec::from_iter(remembered);
-    };
-    let (side, title) = (seat_name(squad.id().seat), in_a_sentence(squad));
-    if let Some(building) = squad.building() {
-        let mass =
-            format!("{side} {title}, {:.0} of {:.0} t", building.mass(), building.full_mass());
-        return vec![(mass, TEXT), base::status(building)];
-    }
-    let count = format!("{side} {title}, {} of {}", squad.alive(), squad.mustered());
-    let stores = stores(squad).into_iter().map(|store| store.to_string());
-    [count].into_iter().chain(stores).map(|line| (line, TEXT)).collect()
-}
-
-/// Shows some lines beside the pointer.
-pub fn caption(ctx: &Context, pointer: Pos2, lines: &[(String, Color32)]) {
-    if !lines.is_empty() {
-        let area =
-            egui::Area::new(egui::Id::unique("caption")).fixed_pos(pointer + vec2(16.0, 18.0));
-        area.interactable(false).fade_in(false).show(ctx, |ui| strips(ui, lines));
     }
 }
 

@@ -3,6 +3,7 @@
 mod alerts;
 mod base;
 mod blips;
+mod captions;
 mod cards;
 mod controls;
 mod ending;
@@ -173,9 +174,10 @@ impl Battle {
                     view.own().map(|squad| axis(squad.centre() - middle).abs() + squad.extent());
                 reaches.max().unwrap_or(Fx::ONE).to_num::<f32>()
             };
-            stage
-                .camera
-                .set_scale((370.0 / reach(|at| at.x)).min(262.0 / reach(|at| at.y)).min(11.0));
+            let fit = (370.0 / reach(|at| at.x)).min(262.0 / reach(|at| at.y));
+            // A base needs room to grow.
+            let room = if view.terms().is_some() { 0.75 } else { 1.0 };
+            stage.camera.set_scale((fit * room).min(11.0));
             stage.camera.look_at(metres(middle));
             stage.camera.pan(egui::vec2(-60.0, 4.0));
         }
@@ -306,8 +308,7 @@ impl Battle {
             exit = hud::range(ctx, origin);
         }
         hud::speed(ctx, self.game.session().speed(), keys, &mut actions);
-        let inset = if building { base::PANEL + 8.0 } else { 8.0 };
-        let mut look = hud::news(ctx, self.game.session(), &self.alerts, keys, inset);
+        let mut look = hud::news(ctx, self.game.session(), &self.alerts, keys);
         if view.seat().is_some() {
             if !building {
                 hud::commands(ctx, view, &self.pointer, keys, &mut actions);

@@ -36,8 +36,9 @@ cannon = { barrels = 2, barrel_mass = 7.5, split = { range = 0.5, shot = 0.22, r
 type Patch = [Range<i32>; 2];
 const ROBOTS: Patch = [640..720, 14..38];
 const SOLDIERS: Patch = [750..840, 14..38];
-const PACK_BUTTON: Patch = [1060..1088, 668..694];
+const UPGRADE_BUTTON: Patch = [1019..1047, 668..694];
 const FRAMES_LEVEL: Patch = [870..936, 180..202];
+const OPEN_GROUND: [i32; 2] = [1150, 100];
 const VERDICT: Range<i32> = 200..330;
 
 /// The key of each building in the palette, and its site with the command centre in the middle.
@@ -69,12 +70,15 @@ impl Picture {
 }
 
 impl Game {
-    /// Clicks a site until a building that has taken root there is selected.
+    /// Drops the selection, and clicks a site until a building that has taken root there is selected.
     fn enter(&mut self, (key, site): (&str, [i32; 2])) {
-        wait_for(&format!("the building of {key} to unfold"), || {
-            self.click(1, site);
-            (self.see("the field", Some).white(PACK_BUTTON).len() > 30).then_some(())
-        });
+        for (at, selected) in [(OPEN_GROUND, false), (site, true)] {
+            wait_for(&format!("the building of {key} to unfold"), || {
+                self.click(1, at);
+                let lit = self.see("the field", Some).white(UPGRADE_BUTTON).len() > 30;
+                (lit == selected).then_some(())
+            });
+        }
     }
 
     /// Presses the key of one of the selected building's offers, and waits for a count to change.

@@ -24,9 +24,6 @@ use crate::sim::{
 };
 use egui::{Context, Modifiers};
 
-/// How much of the window's right side a building's panel takes, in points.
-pub const PANEL: f32 = panel::WIDTH + 24.0;
-
 /// What is remembered between frames.
 #[derive(Default)]
 pub struct Base {
@@ -108,7 +105,9 @@ impl Battle {
             actions,
         ));
         if view.base().next().is_some() {
-            palette::show(ctx, view, tool, base.technology.is_some(), keys, actions);
+            orders.extend(palette::show(ctx, view, tool, base.technology.is_some(), keys, actions));
+        } else {
+            (base.technology, self.pointer.tool) = (None, None);
         }
         if let Some(cursor) = &mut base.technology {
             orders.extend(technology::show(ctx, view, cursor, keys, actions));
@@ -205,6 +204,13 @@ impl Battle {
                     squads: selection.ids().to_vec(),
                     command: Command::Pack,
                     queue: held.shift,
+                }]
+            }
+            (Action::Halt, Some(_)) => {
+                vec![Order::Command {
+                    squads: selection.ids().to_vec(),
+                    command: Command::Stop,
+                    queue: false,
                 }]
             }
             (Action::Repeat, Some(first)) => buildings

@@ -8,7 +8,7 @@ use crate::client::designer;
 use crate::client::keys::{Action, Bindings};
 use crate::client::library::Library;
 use crate::client::theme::{ALARM, FAINT, INK};
-use crate::client::widgets::{beside, heading, paint, tile};
+use crate::client::widgets::{beside, heading, paint, paint_count, tile};
 use crate::rules::Purpose;
 use crate::sim::{BuildingView, Company, Refusal, View, Work};
 use egui::{Ui, vec2};
@@ -101,8 +101,8 @@ pub fn show(
             _ => title(work, view),
         };
         let (key, seat) = (keys.label(*action), building.id().seat);
-        let queued = building.jobs().any(|job| job.work == *work);
-        let response = tile(ui, size, &name, note, key, queued, |painter, rect| {
+        let queued = building.jobs().filter(|job| job.work == *work).count();
+        let response = tile(ui, size, &name, note, key, false, |painter, rect| {
             paint_work(painter, work, rect, seat, view);
             if let Work::Robot(design) = work {
                 paint(
@@ -114,6 +114,7 @@ pub fn show(
                 );
             }
         });
+        paint_count(ui.painter(), response.rect, queued);
         beside(&response, egui::RectAlign::LEFT_END, |ui| describe(ui, building, work, view, key));
         response.clicked().then_some(*action)
     };

@@ -1,16 +1,18 @@
 //! The palette that is always at hand: buildings, walls, technology and the designer.
 
+use super::queue;
 use super::tools::Tool;
 use super::words::{duration, paint_building, price_ink, terms, tonnes};
 use crate::client::art::Picture;
 use crate::client::keys::{Action, Bindings};
 use crate::client::theme::{FAINT, GOLD, GREEN, IRON, SHIELD, TEXT};
 use crate::client::widgets::{
-    action_button, beside, dock, explained_button, gauge, heading, paint, paint_key, plate, tile,
+    action_button, beside, dock, explained_button, gauge, heading, paint, paint_count, paint_key,
+    plate, tile,
 };
 use crate::math::Fine;
 use crate::rules::{BuildingId, Purpose};
-use crate::sim::{Piece, Seat, View, Work};
+use crate::sim::{Order, Piece, Seat, View, Work};
 use egui::{Align2, Context, FontId, Ui, vec2};
 
 /// As wide as the minimap.
@@ -53,7 +55,18 @@ pub fn figures(ui: &mut Ui, view: View, id: BuildingId) {
     );
 }
 
-fn building(ui: &mut Ui, view: View, seat: Seat, id: BuildingId, key: &str, lit: bool) -> bool {
+fn is_embryo(work: &Work, of: BuildingId) -> bool {
+    matches!(*work, Work::Embryo { kind, .. } if kind == of)
+}
+
+fn building(
+    ui: &mut Ui,
+    view: View,
+    seat: Seat,
+    id: BuildingId,
+    key: &str,
+    lit: bool,
+) -> egui::Response {
     let (kind, carried) = (&view.rules().buildings[id], carried(view, id));
     let note = match carried {
         0 => (format!("{} t", kind.price), price_ink(kind.price.into(), view)),
@@ -61,6 +74,12 @@ fn building(ui: &mut Ui, view: View, seat: Seat, id: BuildingId, key: &str, lit:
     };
     let picture = |painter: &_, rect| paint_building(painter, kind.purpose, rect, seat);
     let response = tile(ui, TILE, &kind.title, note, key, lit, picture);
+    let jobs = queue::jobs_for(view, |work| is_embryo(work, id));
+    paint_count(ui.painter(), response.rect, jobs.len());
+    if let Some((_, job)) = jobs.first() {
+        let bar = response.rect.shrink2(vec2(5.0, 29.0));
+        gauge(ui.painter(), bar.with_min_y(bar.max.y - 4.0), job.progress().to_num(), SHIELD);
+    }
     beside(&response, egui::RectAlign::RIGHT_START, |ui| {
         heading(ui, &kind.title, key);
         let centre = view.base().find(|building| building.kind().purpose == Purpose::Command);
@@ -69,6 +88,10 @@ fn building(ui: &mut Ui, view: View, seat: Seat, id: BuildingId, key: &str, lit:
         } else if let Some(centre) = centre {
             terms(ui, centre, &Work::Embryo { kind: id, site: None }, view);
         }
+        if let Some(&(centre, job)) = jobs.first() {
+            let (words, ink) = queue::standing(centre, job, view);
+            ui.colored_label(ink, format!("On order: {words}. A right-click calls one off."));
+        }
         figures(ui, view, id);
         let unfolding = duration(view.rules().economy.travel.switch.into(), Fine::ONE);
         ui.colored_label(
@@ -76,7 +99,7 @@ fn building(ui: &mut Ui, view: View, seat: Seat, id: BuildingId, key: &str, lit:
             format!("Click a site. The embryo goes there and unfolds in {unfolding}."),
         );
     });
-    response.clicked()
+    response
 }
 
 /// The wide button for the technology screen, with the progress of some research.
@@ -121,7 +144,8 @@ fn wall_terms(ui: &mut Ui, view: View, piece: Piece) {
     ui.colored_label(FAINT, format!("Within {} m of a building of yours", walls.reach));
 }
 
-/// Shows the palette. `researching` is whether the technology screen is up.
+/// Shows the palette. `researching` is whether the technology screen is up. Gives the order for an
+/// embryo that is called off.
 pub fn show(
     ctx: &Context,
     view: View,
@@ -129,8 +153,8 @@ pub fn show(
     researching: bool,
     keys: &Bindings,
     actions: &mut Vec<Action>,
-) {
-    let Some(seat) = view.seat() else { return };
+) -> Option<Order> {
+    let (seat, mut order) = (view.seat()?, None);
     dock(ctx, "palette", Align2::LEFT_TOP, |ui| {
         ui.set_width(WIDTH);
         ui.spacing_mut().item_spacing = egui::Vec2::splat(GAP);
@@ -143,8 +167,11 @@ pub fn show(
                     ui.horizontal(|ui| {
                         for &(action, id) in row {
                             let lit = tool == Some(Tool::Found(id));
-                            if building(ui, view, seat, id, keys.label(action), lit) {
+                            let response = building(ui, view, seat, id, keys.label(action), lit);
+                            if response.clicked() {
                                 actions.push(action);
+                            } else if response.secondary_clicked() {
+                                order = queue::call_off(view, |work| is_embryo(work, id));
                             }
                         }
                     });
@@ -168,4 +195,5 @@ pub fn show(
             actions.push(Action::Technology);
         }
     });
+    order
 }

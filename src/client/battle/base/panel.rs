@@ -8,12 +8,12 @@ use crate::client::keys::{Action, Bindings};
 use crate::client::theme::{FAINT, TEXT};
 use crate::client::widgets::{dock, explained_button, gauge, write_within};
 use crate::math::Fine;
-use crate::rules::{Form, Purpose, Technology};
-use crate::sim::{BuildingView, Order, View, Work};
+use crate::rules::{Purpose, Technology};
+use crate::sim::{BuildingView, Order, Task, View, Work};
 use egui::{Align2, Context, RichText, Sense, Ui, vec2};
 
 /// Of its contents, in points.
-pub const WIDTH: f32 = 289.0;
+const WIDTH: f32 = 289.0;
 /// The height of the window that the queue cannot have: that of the speed buttons, and of the rest
 /// of the fullest panel.
 const TAKEN: f32 = 570.0;
@@ -121,19 +121,21 @@ fn buttons(
 ) {
     let (building, purpose) = (selected[0], selected[0].kind().purpose);
     let makes = !matches!(purpose, Purpose::Power | Purpose::Refinery | Purpose::Tower);
+    let task = view.squad(building.id()).and_then(|squad| squad.tasks().next());
+    let halts = building.plot().is_none() || task.is_some_and(|task| task != Task::Idle);
     let all = [
         (Action::Repair, true, false),
         (Action::Upgrade, true, false),
-        (Action::Pack, true, matches!(building.form(), Form::Packing(_))),
+        (Action::Pack, !halts, false),
+        (Action::Halt, halts, false),
         (Action::Unfold, true, matches!(tool, Some(Tool::Unfold(..)))),
         (Action::Repeat, makes, building.repeats()),
         (Action::Rally, rallies(building), tool == Some(Tool::Rally)),
         (Action::Worm, purpose == Purpose::Factory, false),
     ];
     for (action, _, lit) in all.into_iter().filter(|button| button.1) {
-        let able = |building: &BuildingView| match work_of(action) {
-            Some(work) => view.quote(building.id(), &work).is_ok(),
-            None => action != Action::Pack || building.plot().is_some(),
+        let able = |building: &BuildingView| {
+            work_of(action).is_none_or(|work| view.quote(building.id(), &work).is_ok())
         };
         let (icon, more) =
             (action.listing().icon(), |ui: &mut Ui| explain(ui, action, building, view));

@@ -6,7 +6,7 @@ use crate::client::keys::{Action, Bindings};
 use crate::client::theme::{ALARM, FAINT, GOLD, INK, IRON, SHIELD, TEXT};
 use crate::client::widgets::{gauge, heading, paint, paint_key, plate, write_within};
 use crate::math::Fine;
-use crate::sim::{BuildingView, Job, View, WorkOrder};
+use crate::sim::{BuildingView, Job, Order, View, Work, WorkOrder};
 use egui::{Align2, Color32, Sense, Ui, vec2};
 
 const ROW: f32 = 32.0;
@@ -14,6 +14,20 @@ const ROW: f32 = 32.0;
 /// The order that pauses a job, or resumes it.
 pub fn toggle(job: &Job) -> WorkOrder {
     if job.paused { WorkOrder::Resume(job.number) } else { WorkOrder::Pause(job.number) }
+}
+
+/// The player's jobs for some work, wherever they are queued, the furthest on first.
+pub fn jobs_for(view: View<'_>, wanted: impl Fn(&Work) -> bool) -> Vec<(BuildingView<'_>, &Job)> {
+    let all = view.base().flat_map(|building| building.jobs().map(move |job| (building, job)));
+    let mut jobs: Vec<_> = all.filter(|(_, job)| wanted(&job.work)).collect();
+    jobs.sort_by_key(|(_, job)| std::cmp::Reverse(job.progress()));
+    jobs
+}
+
+/// The order that cancels the last of those.
+pub fn call_off(view: View, wanted: impl Fn(&Work) -> bool) -> Option<Order> {
+    let (building, job) = jobs_for(view, wanted).pop()?;
+    Some(Order::Work { building: building.id(), order: WorkOrder::Cancel(job.number) })
 }
 
 /// How a job stands, and the colour for that.

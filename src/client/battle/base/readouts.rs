@@ -5,8 +5,8 @@ use crate::client::art::Picture;
 use crate::client::battle::hud::match_clock;
 use crate::client::keys::{Action, Bindings};
 use crate::client::stage::share;
-use crate::client::theme::{ALARM, FAINT, GOLD, GREEN, INK, SHIELD, TEXT};
-use crate::client::widgets::{action_button, dock, gauge, paint};
+use crate::client::theme::{ALARM, FAINT, GOLD, GREEN, SHIELD, TEXT};
+use crate::client::widgets::{action_button, dock, gauge, paint, paint_count};
 use crate::rules::Role;
 use crate::sim::{Chore, Economy, Errand, RobotView, SquadId, View};
 use egui::{Align2, Color32, Context, FontId, Rect, Response, Sense, Ui, vec2};
@@ -115,11 +115,7 @@ pub fn show(ctx: &Context, view: View, idle: usize, keys: &Bindings, actions: &m
             let button = ui.add_enabled_ui(idle > 0, |ui| {
                 action_button(ui, Action::IdleMiner, "mine", keys, idle > 0)
             });
-            if idle > 0 {
-                let at = button.response.rect.right_top() + vec2(-5.0, 5.0);
-                ui.painter().circle_filled(at, 8.0, GOLD);
-                ui.painter().text(at, Align2::CENTER_CENTER, idle, FontId::monospace(11.0), INK);
-            }
+            paint_count(ui.painter(), button.response.rect, idle);
             actions.extend(button.inner.then_some(Action::IdleMiner));
         });
     });

@@ -1,13 +1,13 @@
 //! The technology screen. The match goes on round it.
 
-use super::queue::standing;
+use super::queue::{call_off, jobs_for, standing};
 use super::words::{duration, price_ink, tonnes};
 use crate::client::keys::{Action, Bindings};
 use crate::client::theme::{self, ALARM, FAINT, GOLD, GREEN, IRON, SHIELD, TEXT};
 use crate::client::widgets::{floating, gauge, plate, write_within};
 use crate::math::Fine;
 use crate::rules::{Purpose, Technology};
-use crate::sim::{BuildingView, Job, Order, View, Work, WorkOrder};
+use crate::sim::{BuildingView, Order, View, Work};
 use egui::{Align2, Button, Context, RichText, Sense, Ui, vec2};
 
 const COLUMNS: usize = 3;
@@ -31,17 +31,12 @@ pub fn centre(view: View<'_>) -> Option<BuildingView<'_>> {
     centres.min_by_key(|centre| (!centre.operates(), centre.jobs().count()))
 }
 
-/// The jobs for a technology, those in hand first.
-fn jobs(view: View<'_>, technology: Technology) -> Vec<(BuildingView<'_>, &Job)> {
-    let all = view.base().flat_map(|building| building.jobs().map(move |job| (building, job)));
-    let mut jobs: Vec<_> = all.filter(|(_, job)| job.work == Work::Research(technology)).collect();
-    jobs.sort_by_key(|(_, job)| std::cmp::Reverse(job.progress()));
-    jobs
-}
-
 /// `key` is the one that queues it, if the cursor is on it.
 fn card(ui: &mut Ui, view: View, technology: Technology, key: Option<&str>) -> egui::Response {
-    let (jobs, rules) = (jobs(view, technology), &view.rules().economy.research);
+    let (jobs, rules) = (
+        jobs_for(view, |work| *work == Work::Research(technology)),
+        &view.rules().economy.research,
+    );
     let level = view.economy().map_or(0, |economy| economy.levels.of(technology));
     let fill = IRON.lerp_to_gamma(SHIELD, if jobs.is_empty() { 0.0 } else { 0.16 });
     let response = plate(ui, CARD, fill, key.is_some());
@@ -141,10 +136,7 @@ pub fn show(
                         *cursor = place;
                         actions.push(Action::Begin);
                     } else if response.secondary_clicked() {
-                        order = jobs(view, technology).pop().map(|(building, job)| Order::Work {
-                            building: building.id(),
-                            order: WorkOrder::Cancel(job.number),
-                        });
+                        order = call_off(view, |work| *work == Work::Research(technology));
                     }
                 }
             });
@@ -152,7 +144,7 @@ pub fn show(
         // A tooltip would hide the cards round it.
         ui.horizontal(|ui| {
             ui.colored_label(GOLD, described.title());
-            ui.label(format!("multiplies {}", described.about().replacen("The", "the", 1)));
+            ui.label(format!("Multiplies {}", described.about().replacen("The", "the", 1)));
         });
     };
     // Between the palette and a building's panel.
@@ -161,6 +153,6 @@ pub fn show(
         Align2::LEFT_TOP,
         [(ctx.content_rect().width() - 852.0) / 2.0, 70.0],
     );
-    area.order(egui::Order::Foreground).show(ctx, |ui| theme::panel(10).show(ui, contents));
+    area.show(ctx, |ui| theme::panel(10).show(ui, contents));
     order
 }

@@ -2,7 +2,8 @@
 
 use super::words::{price_ink, tonnes};
 use crate::client::art::Picture;
-use crate::client::battle::marks::{caption, field_painter, tag};
+use crate::client::battle::captions::caption;
+use crate::client::battle::marks::{field_painter, tag};
 use crate::client::battle::pointer::Field;
 use crate::client::gfx::Scene;
 use crate::client::rig::Premises;

@@ -106,7 +106,13 @@ pub fn status(building: BuildingView) -> (String, Color32) {
     match (building.stall(), building.condition()) {
         (Some(stall), _) => (stall.to_string(), ALARM),
         (_, ShutDown) => ("Shut down: under half of its mass".into(), ALARM),
-        (_, Working) if !building.is_busy() && !always_on => ("Idle".into(), FAINT),
+        (_, Working) if building.job().is_none() && !building.is_busy() && !always_on => {
+            match (building.jobs().next(), building.kind().purpose) {
+                (Some(_), _) => ("Paused".into(), GOLD),
+                (None, Purpose::Refinery) => ("Waiting for ore".into(), FAINT),
+                (None, _) => ("Idle".into(), FAINT),
+            }
+        }
         (_, BeingBuilt) => (format!("Being built, {:.0}%", building.unfolded() * 100), GOLD),
         (_, condition) => (condition.to_string(), TEXT),
     }

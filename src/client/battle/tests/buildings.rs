@@ -44,6 +44,11 @@ fn a_building_is_placed_where_it_may_stand_and_shift_places_several() {
     desk.click(LEFT, desk.ground(80, 65));
     desk.click(LEFT, desk.ground(100, 65));
     assert_eq!(desk.game.view().sites().count(), 2);
+    desk.press(Key::F6);
+    desk.click(LEFT, desk.ground(100, 65));
+    assert_eq!(desk.queue(Purpose::Command).len(), 2);
+    desk.click(RIGHT, desk.find("Factory").center());
+    assert_eq!(desk.game.view().sites().count(), 2);
     let stands = |view: View, x| {
         view.base().any(|b| b.operates() && b.at().within(Vec2::metres(x, 65), fx(2)))
     };
@@ -146,6 +151,10 @@ fn a_building_is_repaired_upgraded_packed_driven_and_unfolded() {
     desk.play_until(|view| plant(view).form() == Form::Packed);
     desk.click(RIGHT, desk.ground(50, 80));
     desk.play_until(|view| plant(view).at().within(Vec2::metres(50, 80), fx(3)));
+    desk.press(Key::I);
+    desk.click(LEFT, desk.ground(100, 65));
+    desk.press(Key::Delete);
+    assert_eq!(desk.game.view().sites().count(), 0);
     desk.press(Key::I);
     desk.click(LEFT, desk.ground(60, 65));
     desk.play_until(|view| plant(view).operates());
