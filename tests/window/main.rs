@@ -1,5 +1,5 @@
 //! The real window. The ignored tests need an X display of their own, and xdotool:
-//! `xvfb-run -a -s '-screen 0 1280x720x24' cargo test --test window -- --ignored`.
+//! `xvfb-run -a -s '-screen 0 1280x720x24 -noreset' cargo test --test window -- --ignored`.
 //!
 //! They know only what a player does: they read screenshots, and use the mouse and keys.
 #![cfg(target_os = "linux")]

@@ -143,8 +143,8 @@ pub fn show(
         }
         // A tooltip would hide the cards round it.
         ui.horizontal(|ui| {
-            ui.colored_label(GOLD, described.title());
-            ui.label(format!("Multiplies {}", described.about().replacen("The", "the", 1)));
+            ui.colored_label(GOLD, format!("{}:", described.title()));
+            ui.label(format!("multiplies {}", described.about().replacen("The", "the", 1)));
         });
     };
     // Between the palette and a building's panel.

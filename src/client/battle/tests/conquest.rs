@@ -11,7 +11,7 @@ const ORE: CellPos = CellPos::new(50, 118);
 const ME: Seat = Seat(0);
 
 pub fn building_of(view: View<'_>, purpose: Purpose) -> BuildingView<'_> {
-    view.base().find(|building| building.kind().purpose == purpose).expect(purpose.name())
+    view.base().find(|building| building.kind().purpose == purpose).unwrap()
 }
 
 pub fn erect(world: &mut World, seat: Seat, purpose: Purpose, x: i32, y: i32) -> SquadId {
