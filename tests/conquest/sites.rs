@@ -75,6 +75,18 @@ fn friends_make_room_on_a_site_and_an_enemy_holds_it_up() {
 }
 
 #[test]
+fn a_squad_that_is_sent_into_a_building_stands_beside_it_and_raises_no_alarm() {
+    let mut yard = standard();
+    let factory = yard.erect(US, "factory", 120, 100);
+    for work in [stock("Warden"), yard.recruits("swordsman")] {
+        let squad = yard.gift(yard.centres[0], work);
+        yard.command(squad, Command::Move(Goal::Point(yard.building(factory).at()))).unwrap();
+        yard.until(900, |yard| yard.events.contains(&Event::Arrived(squad)));
+        assert!(!yard.events.contains(&Event::Unreachable(squad)));
+    }
+}
+
+#[test]
 fn one_order_packs_a_building_moves_it_and_unfolds_it_with_all_that_is_in_it() {
     let mut yard = standard();
     let factory = yard.powered("factory");

@@ -38,8 +38,8 @@ pub struct Estate<'w> {
 /// Whether a squad can fight, as towers and rams can and miners cannot.
 pub fn is_dangerous(squad: &SquadView) -> bool {
     let works = squad.building().is_none_or(|building| building.operates());
-    let ram = |figures: &crate::rules::Figures| figures.is_ram() && !is_scout(squad);
-    works && squad.model().is_none_or(|model| model.figures.is_armed() || ram(&model.figures))
+
+    works && squad.model().is_none_or(|model| model.figures.is_armed() || model.figures.is_ram())
 }
 
 /// Whether a robot can take no orders, or has gone to recharge and should be given none.

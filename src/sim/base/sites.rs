@@ -48,15 +48,20 @@ impl World {
         })
     }
 
+    /// The plots that a team knows to be taken.
+    pub(in crate::sim) fn standing_plots(&self, team: Team) -> Vec<Plot> {
+        let own = self.friendly_buildings(team).filter_map(|index| self.building(index).plot);
+        own.chain(self.landmarks(team).map(|landmark| landmark.plot)).collect()
+    }
+
     /// The plots that a team knows to be taken or spoken for, less those of one of its buildings.
     pub(super) fn known_plots(&self, team: Team, but: Option<u32>) -> Vec<Plot> {
-        let own = self.friendly_buildings(team).filter(|&index| Some(index) != but);
+        let mut plots = self.standing_plots(team);
+        plots.retain(|&plot| Some(plot) != but.and_then(|index| self.building(index).plot));
         let moving = but.map(|index| (self.id_of(index), self.building(index).kind));
         let sites = self.sites(team).filter(|site| Some((site.by, site.kind)) != moving);
-        (own.filter_map(|index| self.building(index).plot))
-            .chain(sites.map(|site| site.plot))
-            .chain(self.landmarks(team).map(|landmark| landmark.plot))
-            .collect()
+        plots.extend(sites.map(|site| site.plot));
+        plots
     }
 
     /// Whether the ground of a cell would bear a building or a wall, whatever building is on it.
