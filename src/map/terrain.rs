@@ -155,6 +155,11 @@ impl Map {
         &self.changed
     }
 
+    /// The same map with other changes, which are those of its chunks at other times.
+    pub fn with_changed(&self, changed: Shared<BTreeMap<ChunkPos, Shared<Chunk>>>) -> Self {
+        Self { changed, ..self.clone() }
+    }
+
     /// A cell, or `None` off the map.
     pub fn cell(&self, at: CellPos) -> Option<Cell> {
         self.contains(at).then(|| self.chunk(ChunkPos::of(at)).cell(at))

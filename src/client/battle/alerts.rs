@@ -1,6 +1,7 @@
 //! The news that the player is told, and where it happened.
 
 use crate::client::art::seat_name;
+use crate::client::stage::embroiled;
 use crate::client::theme::{ALARM, GOLD, GREEN, TEXT};
 use crate::math::Vec2;
 use crate::rules::Purpose;
@@ -57,7 +58,7 @@ fn of_base(event: Event, view: View) -> Option<(String, Color32, Option<Vec2>)> 
             (text.into(), ALARM, squad)
         }
         Event::Unfolded(id) => (format!("{} is finished", title(id)), GREEN, id),
-        Event::ShutDown(id) => (format!("{} has shut down", title(id)), ALARM, id),
+        Event::ShutDown(id) => (format!("{} has shut down: repair it", title(id)), ALARM, id),
         Event::Stalled { building, why: Stall::Resource } => {
             ("Work is waiting for resource".into(), GOLD, building)
         }
@@ -149,6 +150,15 @@ impl Alerts {
         }
     }
 
+    /// Tells again of buildings that are still being hit, since only the first blow is an event.
+    pub fn watch(&mut self, view: View, time: f64) {
+        for squad in embroiled(view).filter(|squad| Some(squad.id().seat) == view.seat()) {
+            if squad.building().is_some() {
+                self.note(Event::UnderAttack { squad: squad.id(), at: squad.centre() }, view, time);
+            }
+        }
+    }
+
     /// Puts up a line of news.
     pub fn tell(&mut self, text: String, colour: Color32, at: Option<Vec2>, time: f64) {
         let alarmed =
@@ -156,7 +166,12 @@ impl Alerts {
         self.latest = at.filter(|_| colour == ALARM || !alarmed).or(self.latest);
         self.recent.retain(|alert| alert.text != text);
         self.recent.push(Alert { text, colour, at, time });
-        self.recent.drain(..self.recent.len().saturating_sub(SHOWN));
+        if self.recent.len() > SHOWN {
+            // Bad news that is still up is the last to be pushed out.
+            let spared = |alert: &Alert| alert.colour == ALARM && time < alert.time + LIFE;
+            let oldest = self.recent[..SHOWN].iter().position(|alert| !spared(alert));
+            self.recent.remove(oldest.unwrap_or(0));
+        }
     }
 
     /// The alerts that are up at a time, each with its opacity.

@@ -233,8 +233,13 @@ impl Battle {
 
     /// Plays whatever is due, and draws nothing.
     pub fn keep_up(&mut self, ctx: &Context) {
+        let tick = self.game.view().tick();
         for event in self.stage.play(self.game.session_mut(), ctx.time()) {
             self.alerts.note(event, self.game.view(), ctx.time());
+        }
+        let view = self.game.view();
+        if view.terms().is_some() && view.tick() != tick {
+            self.alerts.watch(view, ctx.time());
         }
     }
 

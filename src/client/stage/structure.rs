@@ -180,7 +180,7 @@ impl Structure<'_> {
         }
     }
 
-    /// Adds brackets if it is selected, bars for its mass and its work, and a sign if it lacks power.
+    /// Adds brackets if it is selected, bars for its mass and its work, and a sign for a stall.
     pub(super) fn report(&self, selected: bool, scene: &mut Scene) {
         let (premises, building, left) = (&self.premises, self.building, self.wear.left);
         let near = self.brush.camera.scale() >= TOKENS;
@@ -195,10 +195,15 @@ impl Structure<'_> {
         let width = premises.points(130.0).clamp(14.0, 140.0);
         bars(top, width, mass.into_iter().chain(work), &mut scene.aloft);
 
-        if near && building.stall() == Some(Stall::Power) {
+        if let Some(stall) = building.stall().filter(|_| near) {
+            let (rim, want) = match stall {
+                Stall::Power => (ALARM, "bolt"),
+                Stall::Resource => (GOLD, "resource"),
+                _ => (ALARM, "pause"),
+            };
             let (at, blink) =
                 (premises.place(Vec2::ZERO), (self.brush.beat * 0.15).sin() * 0.2 + 0.8);
-            let sign = [("dot", 48.0, ALARM), ("dot", 40.0, INK), ("bolt", 26.0, GOLD)];
+            let sign = [("dot", 48.0, rim), ("dot", 40.0, INK), (want, 26.0, GOLD)];
             scene.aloft.extend(sign.map(|(name, side, colour)| {
                 Sprite::new(Picture::named(name), at, side * (0.6 + blink * 0.3), colour)
             }));

@@ -6,7 +6,7 @@ use crate::client::keys::{Action, Bindings};
 use crate::client::theme::{ALARM, FAINT, GOLD, INK, IRON, SHIELD, TEXT};
 use crate::client::widgets::{gauge, heading, paint, paint_key, plate, write_within};
 use crate::math::Fine;
-use crate::sim::{BuildingView, Job, Order, View, Work, WorkOrder};
+use crate::sim::{BuildingView, Job, Order, Stall, View, Work, WorkOrder};
 use egui::{Align2, Color32, Sense, Ui, vec2};
 
 const ROW: f32 = 32.0;
@@ -40,6 +40,9 @@ pub fn standing(building: BuildingView, job: &Job, view: View) -> (String, Color
     let power = economy.map_or(Fine::ONE, |economy| economy.power());
     match building.stall() {
         _ if job.paused => ("Paused".into(), GOLD),
+        Some(Stall::Resource) if in_hand => {
+            (format!("{}: {}", Stall::Resource, tonnes(job.quote.price)), ALARM)
+        }
         Some(stall) if in_hand => (stall.to_string(), ALARM),
         _ if in_hand && power > 0 && power < 1 => {
             (format!("{} left, short of power", left(power)), ALARM)

@@ -105,7 +105,7 @@ pub fn status(building: BuildingView) -> (String, Color32) {
     let always_on = matches!(building.kind().purpose, Purpose::Power | Purpose::Tower);
     match (building.stall(), building.condition()) {
         (Some(stall), _) => (stall.to_string(), ALARM),
-        (_, ShutDown) => ("Shut down: under half of its mass".into(), ALARM),
+        (_, ShutDown) => ("Shut down: it needs repair".into(), ALARM),
         (_, Working) if building.job().is_none() && !building.is_busy() && !always_on => {
             match (building.jobs().next(), building.kind().purpose) {
                 (Some(_), _) => ("Paused".into(), GOLD),

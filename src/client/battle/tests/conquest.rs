@@ -238,6 +238,23 @@ fn a_trouble_that_goes_on_is_told_once_and_an_attack_keeps_the_key() {
 }
 
 #[test]
+fn a_siege_is_told_of_for_as_long_as_it_lasts() {
+    let mut desk = Desk::conquest(|world| {
+        let centre = building_of(world.view(ME), Purpose::Command).id();
+        world.strike_building(centre, Fine::ONE);
+    });
+    assert!(desk.game.alerts.latest.is_some(), "though the first blow was unseen");
+    let (view, alerts) = (desk.game.game.view(), &mut desk.game.alerts);
+    alerts.watch(view, 100.0);
+    for news in ["a", "b", "c", "d"] {
+        alerts.tell(news.into(), egui::Color32::WHITE, None, 101.0);
+    }
+    assert!(alerts.shown(101.0).any(|(alert, _)| alert.text.contains("command centre")));
+    alerts.watch(view, 110.0);
+    assert_eq!(alerts.shown(110.0).count(), 0);
+}
+
+#[test]
 fn a_side_that_is_knocked_out_is_told_so_and_can_watch() {
     let mut desk = Desk::conquest(|world| {
         let centre = building_of(world.view(ME), Purpose::Command).id();
