@@ -7,6 +7,7 @@ const WARY = 60;
 
 fn main() {
     this.home = position();
+    this.shunned = [];
     loop {
         try {
             if this.resting == true || has_orders() || !(this.salvage_one() || deliver() || ferry()) {
@@ -17,7 +18,8 @@ fn main() {
         } catch (fault) {
             if fault.error != "ErrorNoRoute" && fault.error != "ErrorRefused" { throw fault; }
             // There is no way to that wreck, so it leaves it.
-            this.shunned = this.wreck;
+            this.shunned.push(this.wreck ?? position());
+            if this.shunned.len() > 32 { this.shunned.shift(); }
             wait(40);
         }
     }
@@ -29,7 +31,7 @@ fn salvage_one() {
     if cargo().room < 10 { return false; }
     let foes = enemies(global::RANGE + global::WARY);
     for wreck in wrecks(global::RANGE) {
-        let shunned = this.shunned != () && distance(wreck, this.shunned) < 1;
+        let shunned = this.shunned.some(|spot| distance(wreck, spot) < 1);
         let guarded = foes.some(|foe| distance(foe, wreck) < global::WARY);
         if !shunned && !guarded && distance(wreck, this.home) < global::RANGE {
             this.wreck = wreck;
@@ -73,9 +75,4 @@ fn plenty(building) {
 fn on_order(order) {
     this.resting = order.kind == "stop" || order.kind == "hold";
     if order.kind == "move" { this.home = place(order.x, order.y); }
-    // This order would never end, so it carries it out in its own way.
-    if order.kind == "dock" && order.unit?.kind == "building" {
-        take_command();
-        try { dock(order.unit); } catch {}
-    }
 }

@@ -30,5 +30,5 @@ fn is_low(charger) {
 }
 
 fn on_order(order) {
-    this.overruled = this.leaving == true;
+    if this.leaving == true { this.overruled = true; }
 }

@@ -116,6 +116,14 @@ mod tests {
     }
 
     #[test]
+    fn a_choice_is_read_in_any_case() {
+        let text =
+            "version = 1\nsoldiers.archer.role = 'Archer'\neconomy.start.unfolded = ['POWER']";
+        let book = Rulebook::parse("mine.toml", text).unwrap();
+        assert_eq!(book.economy.start.unfolded, [crate::rules::Purpose::Power]);
+    }
+
+    #[test]
     fn a_new_cell_kind_is_only_data() {
         let text =
             "version = 1\n[cells.ice]\nid = 15\nsymbol = 'i'\ncolour = [1, 2, 3]\npassability = 2";

@@ -56,13 +56,27 @@ impl<'text> Source<'text> {
     }
 }
 
-/// Lowers the case of every key, or gives the place of one that then repeats another.
+/// The keys whose values are words from a fixed list, and not free text.
+const CHOICES: [&str; 5] = ["type", "role", "people", "purpose", "unfolded"];
+
+fn lower_words(value: &mut DeValue<'_>) {
+    match value {
+        DeValue::String(word) => *word = word.trim().to_lowercase().into(),
+        DeValue::Array(words) => words.iter_mut().for_each(|word| lower_words(word.get_mut())),
+        _ => {}
+    }
+}
+
+/// Lowers the case of every key and choice, or gives the place of a key that then repeats another.
 fn lower_case(table: DeTable<'_>) -> Result<DeTable<'_>, usize> {
     let mut lowered = DeTable::new();
     for (mut key, mut value) in table {
         *key.get_mut() = key.get_ref().to_lowercase().into();
         if let DeValue::Table(inner) = value.get_mut() {
             *inner = lower_case(std::mem::take(inner))?;
+        }
+        if CHOICES.contains(&&**key.get_ref()) {
+            lower_words(value.get_mut());
         }
         let at = key.span().start;
         if lowered.insert(key, value).is_some() {

@@ -178,3 +178,35 @@ fn a_players_own_program_for_a_chore_goes_into_old_robots_and_new() {
         assert_eq!(&*yard.squad(id).programs().next().unwrap().lines().next().unwrap().text, "3");
     }
 }
+
+#[test]
+fn a_miner_follows_its_waypoints_before_an_order_to_mine_that_is_queued() {
+    let mut yard = standard();
+    let refinery = yard.powered("refinery");
+    let miner = yard.gift(refinery, stock("Miner"));
+    yard.command(miner, Command::Move(Goal::Point(Vec2::metres(130, 130)))).unwrap();
+    let command = Command::Mine(CellPos::new(60, 127));
+    yard.order(US, Order::Command { squads: vec![miner], command, queue: true }).unwrap();
+    yard.until(400, at(miner, 130, 130, 3));
+    yard.until(400, at(miner, 60, 130, 8));
+    yard.until(600, |yard| yard.economy().ledger.ore_refined > 0);
+}
+
+#[test]
+fn a_miner_gives_up_a_deposit_and_a_refinery_that_it_has_no_way_to() {
+    let mut yard = standard();
+    let (walled, open) = (yard.powered("refinery"), yard.erect(US, "refinery", 10, 150));
+    let moat = |at: &CellPos| {
+        let ring = |x: i32, y: i32, half: i32| (at.x - x).abs().max((at.y - y).abs()) == half;
+        ring(100, 60, 9) || ring(81, 85, 9)
+    };
+    for at in (0..120 * 120).map(|n| CellPos::new(n % 120, n / 120)).filter(moat) {
+        yard.author().set_cell(at, Cell::of(CellKindId::WATER));
+    }
+    yard.gift(yard.centres[0], stock("Miner"));
+    yard.until(4000, |yard| yard.building(open).ore() > 0);
+    assert!(
+        yard.building(walled).ore() == 0
+            && yard.view().map().cell(CellPos::new(96, 60)).unwrap().ore == 200
+    );
+}

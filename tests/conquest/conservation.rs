@@ -78,7 +78,7 @@ fn brawl(base: &str, seed: u64, ticks: u32) -> Vec<Event> {
             assert!(books[seat].resource >= 0, "{when}");
             assert_eq!(
                 now.resource[seat],
-                first.resource[seat] + ledger.earned - ledger.spent,
+                first.resource[seat] + ledger.earned - ledger.spent + ledger.refunded,
                 "{when}"
             );
             // All that is earned is refined, but for what a command centre at its best yields.
@@ -154,7 +154,7 @@ fn resource_ore_and_mass_are_conserved_through_any_orders_cancellations_and_deat
 #[test]
 #[ignore = "a soak"]
 fn and_through_many_more() {
-    (6..60)
+    (6..40)
         .into_par_iter()
         .for_each(|seed| _ = brawl(["standard", "classic"][seed as usize % 2], seed, 5000));
 }

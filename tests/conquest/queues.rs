@@ -167,9 +167,15 @@ fn a_hall_recruits_a_squad_and_refills_it_when_it_is_near() {
     assert_eq!(yard.building(hall).stall(), Some(Stall::SquadAway));
     let fallen = 40 - yard.squad(squad).alive();
     yard.command(squad, Command::Move(Goal::Point(Vec2::metres(110, 100)))).unwrap();
+    // A second hall sets about the same dead, and gives their price back.
+    let second = yard.erect(US, "muster_hall", 76, 100);
+    yard.start(second, Work::Refill(squad));
     yard.finish(hall);
+    yard.finish(second);
+    let ledger = yard.economy().ledger;
+    assert!(ledger.refunded > 0);
     assert_eq!(
-        (yard.squad(squad).alive(), yard.economy().ledger.spent),
+        (yard.squad(squad).alive(), ledger.spent - ledger.refunded),
         (40, (200 + 5 * fallen).into())
     );
     yard.play(900);
@@ -203,4 +209,17 @@ fn a_design_that_is_too_heavy_can_be_built_once_frames_are_researched() {
     yard.start(factory, heavy);
     yard.finish(factory);
     assert_eq!(yard.view().head_count(), [1, 0]);
+}
+
+#[test]
+fn a_repair_goes_as_far_as_there_is_resource_and_on_as_more_comes() {
+    let mut yard = Yard::new(rules("standard", "economy.start.resource = 30"), Terms::default(), 2);
+    let centre = yard.centres[0];
+    yard.burn(centre, 100.0);
+    yard.start(centre, Work::Repair);
+    yard.play(200);
+    about(yard.building(centre).mass(), 1940.0);
+    yard.finish(centre);
+    about(yard.building(centre).mass(), 2000.0);
+    about(yard.economy().ledger.spent, 75.0);
 }

@@ -130,6 +130,7 @@ fn a_ring_of_wall_costs_3_t_a_cell_and_its_gate_opens_only_for_its_owner() {
     corners.windows(2).for_each(|side| lay(&mut yard, side[0], side[1], Piece::Wall).unwrap());
     yard.until(1000, |yard| yard.economy().walls.is_empty());
     assert_eq!(yard.economy().ledger.spent, 200 * 3);
+    assert!(yard.economy().outlay > 7, "3 t in 0.4 s");
     lay(&mut yard, (85, 56), (85, 57), Piece::Gate).unwrap();
     yard.until(100, |yard| yard.economy().walls.is_empty());
     let gates = (0..400)

@@ -158,3 +158,15 @@ fn all_that_a_beaten_side_had_falls_while_the_others_fight_on() {
     yard.play(1);
     assert_eq!(yard.world.winning_seat(), Some(Seat(2)));
 }
+
+#[test]
+fn a_world_is_sound_when_research_ends_with_a_missile_in_flight() {
+    let mut yard = standard();
+    yard.gift(yard.centres[0], stock("Howler"));
+    yard.erect(THEM, "factory", 140, 53);
+    for technology in Technology::ALL {
+        yard.until(900, |yard| yard.view().rockets().count() > 0);
+        yard.gift(yard.centres[0], Work::Research(technology));
+        assert_eq!(yard.world.validate(), Ok(()), "{technology:?}");
+    }
+}

@@ -6,7 +6,6 @@ use crate::math::decimal;
 use crate::rules::Rulebook;
 use crate::rules::source::Source;
 use std::path::Path;
-use toml::de::DeValue;
 
 /// The version of the design format that this release writes and reads.
 const VERSION: u64 = 1;
@@ -18,12 +17,7 @@ impl Design {
     /// Reads a design, which a rulebook may yet find impossible. `file` names it in messages.
     pub fn parse(file: &str, text: &str) -> Result<Self, FileError> {
         let source = Source { file, text };
-        let mut top = source.table("design", VERSION)?;
-        if let Some(DeValue::Table(hull)) = top.get_mut("hull").map(|hull| hull.get_mut())
-            && let Some(DeValue::String(kind)) = hull.get_mut("type").map(|kind| kind.get_mut())
-        {
-            *kind = kind.trim().to_lowercase().into();
-        }
+        let top = source.table("design", VERSION)?;
         source.read(top)
     }
 

@@ -237,8 +237,7 @@ impl World {
             let squad = &self.squads[index as usize];
             if matches!(squad.task, Task::Idle | Task::Hold) {
                 let goal = Goal::Point(plot.outside(squad.centre, squad.extent + CLEARANCE));
-                let post = self.posts(&[index], goal, false)[0];
-                self.assign(index, Task::Move(post), false);
+                self.squads[index as usize].home = self.posts(&[index], goal, false)[0];
             }
         }
     }

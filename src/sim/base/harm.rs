@@ -97,11 +97,17 @@ impl World {
     pub(in crate::sim) fn rout_the_beaten(&mut self, field: &mut Field) {
         let hit = Hit { penetration: 1000, energy: Fine::const_from_int(100_000_000) };
         for (seat, economy) in self.bases.economies.iter_mut().enumerate() {
-            if !self.sides[seat].resigned || std::mem::replace(&mut economy.routed, true) {
+            if !self.sides[seat].resigned || economy.routed {
                 continue;
             }
-            economy.walls = Default::default();
-            for squad in self.squads.iter().filter(|squad| squad.id.seat == Seat(seat as u8)) {
+            (economy.walls, economy.routed) = (Default::default(), true);
+            for squad in self
+                .squads
+                .iter()
+                .filter(|squad| squad.id.seat == Seat(seat as u8) && squad.alive > 0)
+            {
+                // One in an ally's hold falls when it is set down.
+                economy.routed = false;
                 field.wounds.extend(squad.soldiers().map(|victim| Wound { victim, hit }));
                 field
                     .dents

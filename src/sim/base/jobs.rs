@@ -13,6 +13,9 @@ use crate::sim::{Company, Event, Refusal, SquadId, World};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
+/// The least that is put into a repair that cannot be paid for whole, in tonnes.
+const INSTALMENT: Fine = Fine::const_from_int(10);
+
 /// Something for a building to do.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Work {
@@ -210,12 +213,14 @@ impl World {
     }
 
     /// Begins the jobs of a seat's buildings that it can pay for. The one that has waited longest
-    /// goes first, and is saved up for, so that cheap jobs cannot starve a dear one.
+    /// goes first, and is saved up for, so that cheap jobs cannot starve a dear one. Repairs go before all,
+    /// and as far as there is resource for them.
     pub(super) fn begin_jobs(&mut self, base: &[u32], events: &mut Vec<Event>) {
         let waits = |&index: &u32| {
             let building = self.building(index);
             let place = building.job_in_hand().filter(|&n| building.jobs[n].purse.is_none())?;
-            Some((building.stall.map_or(u32::MAX, |stall| stall.1), index, place))
+            let since = building.stall.map_or(u32::MAX, |stall| stall.1);
+            Some(((building.jobs[place].work != Work::Repair, since), index, place))
         };
         let mut waiting: Vec<_> = base.iter().filter_map(waits).collect();
         waiting.sort_unstable();
@@ -230,6 +235,12 @@ impl World {
             else {
                 self.drop_job(index, place);
                 continue;
+            };
+            let part = job.work == Work::Repair && (INSTALMENT..quote.price).contains(&left);
+            let quote = if part {
+                Quote { price: left, seconds: quote.seconds * (left / quote.price) }
+            } else {
+                quote
             };
             let short = stall.is_none() && (saving || quote.price > left);
             let stall = stall.or(short.then_some(Stall::Resource));

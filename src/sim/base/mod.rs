@@ -91,6 +91,8 @@ pub struct Economy {
     pub ledger: Ledger,
     /// The cells that it has still to lay, in order.
     pub walls: Shared<VecDeque<(CellPos, Piece)>>,
+    /// What it had earned and spent when its rates were last reckoned.
+    pub(super) reckoned: [Fine; 2],
     /// For each [`Chore`], the program that new robots get.
     pub(super) chores: [Option<Shared<Source>>; Chore::ALL.len()],
     /// Whether it is out, and all that it had is gone.
@@ -104,6 +106,8 @@ pub struct Ledger {
     pub earned: Fine,
     /// Resource that went into work. What a job has taken and not yet used is not counted.
     pub spent: Fine,
+    /// What came back of that, for new soldiers who had no place in their squad.
+    pub refunded: Fine,
     /// Ore that was refined.
     pub ore_refined: Fine,
     /// Pieces of wrecks that were.

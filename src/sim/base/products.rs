@@ -1,6 +1,6 @@
 //! What a finished job puts into the world.
 
-use super::{Chore, Product, Stall, Work};
+use super::{Chore, Product, Stall, Work, add};
 use crate::codec::Shared;
 use crate::map::{CellPos, Ground, PLAIN_ORE};
 use crate::math::{Angle, Fine, Fx, SLIVER, fx};
@@ -19,7 +19,7 @@ impl World {
         if let Work::Recruit(companies) = work {
             self.check_companies(building.seat, companies)?;
         }
-        self.produce(index, work, Fine::MAX)?.map_err(|_| Refusal::NoRoom)
+        self.produce(index, work, None)?.map_err(|_| Refusal::NoRoom)
     }
 
     /// The dead of a squad of soldiers, each with its price.
@@ -52,7 +52,8 @@ impl World {
                 let (here, there) =
                     (self.squads[index as usize].centre, self.squads[squad as usize].centre);
                 let away = !here.within(there, self.rules.economy.muster.reach);
-                away.then_some(Stall::SquadAway).or_else(|| over(1, 1))
+                away.then_some(Stall::SquadAway)
+                    .or_else(|| over(1, self.fallen(squad).count() as u32))
             }
             Work::Research(_) | Work::Repair | Work::Upgrade => None,
         }
@@ -69,13 +70,21 @@ impl World {
         let resting = building
             .stall
             .is_some_and(|stall| !self.tick.wrapping_sub(stall.1).is_multiple_of(RETRY));
-        if !(job.is_done() || whole) || resting {
+        let moot = matches!(job.work, Work::Refill(id) if self.living(id).is_none());
+        if moot {
+            return drop(self.drop_job(index, place));
+        } else if !(job.is_done() || whole) || resting {
+            return;
+        } else if job.work == Work::Repair && !whole {
+            // It was paid for in part, or has been hit since.
+            let job = &mut self.building_mut(index).jobs[place];
+            (job.done, job.purse) = (Fine::ZERO, None);
             return;
         }
         let (work, price) = (job.work.clone(), job.quote.price);
         let made = self
             .obstacle(index, &work)
-            .map_or_else(|| self.produce(index, &work, price), |stall| Ok(Err(stall)));
+            .map_or_else(|| self.produce(index, &work, Some(price)), |stall| Ok(Err(stall)));
         if let Ok(Err(stall)) = made {
             return self.note_stall(index, Some(stall), events);
         }
@@ -102,7 +111,7 @@ impl World {
         &mut self,
         index: u32,
         work: &Work,
-        paid: Fine,
+        paid: Option<Fine>,
     ) -> Result<Result<Product, Stall>, Refusal> {
         let rules = self.rules.clone();
         let made = match work {
@@ -205,19 +214,21 @@ impl World {
         Ok(Some(id))
     }
 
-    /// Replaces as many of a squad's dead as were paid for. They come out of the hall and fall in.
-    /// Says whether there was room.
-    fn refill(&mut self, index: u32, squad: u32, paid: Fine) -> bool {
+    /// Replaces as many of a squad's dead as were paid for, and gives back any more. They come out of
+    /// the hall and fall in. Says whether there was room.
+    fn refill(&mut self, index: u32, squad: u32, paid: Option<Fine>) -> bool {
         let goal = self.squads[squad as usize].centre;
         let Some(door) = self.door_for_soldiers(index, Fx::ONE, goal) else { return false };
-        let room = self.bases.terms.map_or(0, |terms| {
-            u32::from(terms.soldiers).saturating_sub(self.head_count(self.id_of(index).seat)[1])
-        });
-        let mut left = paid.saturating_to_num::<u32>();
+        let mut left = paid.map_or(u32::MAX, Fine::saturating_to_num);
         let affordable = |&(_, cost): &(usize, u32)| {
             left.checked_sub(cost).inspect(|&rest| left = rest).is_some()
         };
-        let raised: Vec<_> = self.fallen(squad).filter(affordable).take(room as usize).collect();
+        let raised: Vec<_> = self.fallen(squad).filter(affordable).collect();
+        if paid.is_some() {
+            let (economy, left) = (self.economy_mut(index), Fine::saturating_from_num(left));
+            add(&mut economy.resource, left);
+            add(&mut economy.ledger.refunded, left);
+        }
         let mut ground = Ground::new(&self.map, self.squads[index as usize].team);
         let places = crate::sim::robots::spiral(door, Fx::ONE, 12);
         let places = places.filter(|&at| ground.is_clear(door, at)).chain(std::iter::repeat(door));

@@ -32,7 +32,7 @@ impl World {
         events: &mut Vec<Event>,
     ) {
         for seat in (0..self.bases.economies.len() as u8).map(Seat) {
-            let (base, before) = (self.base(seat).collect::<Vec<_>>(), self.economy(seat).ledger);
+            let base: Vec<_> = self.base(seat).collect();
             self.begin_jobs(&base, events);
             let shifts: Vec<_> = base.iter().map(|&index| (index, self.shift(index))).collect();
             let most = each_tick(self.rules.economy.charging);
@@ -64,11 +64,10 @@ impl World {
             }
 
             let economy = &mut self.bases.economies[usize::from(seat.0)];
-            let now = economy.ledger;
-            for (rate, more) in [
-                (&mut economy.income, now.earned - before.earned),
-                (&mut economy.outlay, now.spent - before.spent),
-            ] {
+            let totals = [economy.ledger.earned, economy.ledger.spent];
+            let before = std::mem::replace(&mut economy.reckoned, totals);
+            for (n, rate) in [&mut economy.income, &mut economy.outlay].into_iter().enumerate() {
+                let more = totals[n].saturating_sub(before[n]).max(Fine::ZERO);
                 *rate += (more.saturating_mul_int(TICKS_PER_SECOND.into()) - *rate) / LATELY;
             }
         }

@@ -73,6 +73,7 @@ calls! {
         Buildings = buildings() 40 "Its own side's buildings that stand, nearest first, as `#{id, x, y, distance, purpose, working, damaged, worms}`.";
         NearestRefinery = nearest_refinery() 40 "The nearest of those that has room for its cargo and for all that is on its way there, or `()`.";
         FindDeposit = find_deposit() 200 "A rich cell to mine, within 250 m of its nearest refinery and no nearer to an enemy's start: the nearest, unless other miners crowd it. `()` with none.";
+        FindDepositBut = find_deposit(places) 200 "The same, but for the deposits at an array of places.";
     }
     Sum "Places and chance" {
         Place = place(x, y) 2 "`#{x, y}`.";

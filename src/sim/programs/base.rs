@@ -1,7 +1,7 @@
 //! The calls that ask about its side's base, and about where to mine for it.
 
 use super::api::Base;
-use super::contacts::{Unit, place_value};
+use super::contacts::{Unit, place, place_value};
 use super::host::{Outcome, Turn};
 use super::nearby::nearest_first;
 use crate::map::{CellPos, PLAIN_ORE};
@@ -26,7 +26,12 @@ const CROWDING: i32 = 20;
 const SHARE: u32 = 60;
 
 impl Turn<'_, '_> {
-    pub fn tell_of_base(&mut self, call: Base, values: &mut Values) -> Outcome<Value> {
+    pub fn tell_of_base(
+        &mut self,
+        call: Base,
+        given: &[Value],
+        values: &mut Values,
+    ) -> Outcome<Value> {
         let (world, at) = (&*self.world, self.at());
         let standing = world
             .base(self.squad().id.seat)
@@ -53,10 +58,17 @@ impl Turn<'_, '_> {
                 });
                 Ok(found.map(|index| self.building(index, values)).transpose()?.into())
             }
-            Base::FindDeposit => {
+            Base::FindDeposit | Base::FindDepositBut => {
+                let shunned = given
+                    .first()
+                    .map(|&places| values.items(places))
+                    .transpose()?
+                    .unwrap_or_default();
+                let shunned =
+                    shunned.into_iter().map(|at| place(at, values)).collect::<Outcome<Vec<_>>>()?;
                 let refineries: Vec<_> =
                     refineries.map(|index| world.squads[index as usize].centre).collect();
-                let found = self.find_deposit(&refineries, values);
+                let found = self.find_deposit(&refineries, &shunned, values);
                 Ok(found.map(|cell| place_value(cell.centre(), values)).transpose()?.into())
             }
         }
@@ -99,7 +111,12 @@ impl Turn<'_, '_> {
     }
 
     /// The nearest rich cell of the deposit that costs the least driving and waiting.
-    fn find_deposit(&self, refineries: &[Vec2], values: &mut Values) -> Option<CellPos> {
+    fn find_deposit(
+        &self,
+        refineries: &[Vec2],
+        shunned: &[Vec2],
+        values: &mut Values,
+    ) -> Option<CellPos> {
         let (world, at) = (&*self.world, self.at());
         let home = *refineries.first()?;
         let robots = world
@@ -114,13 +131,15 @@ impl Turn<'_, '_> {
         let (sites, mut deposits): (Vec<_>, _) =
             (sites.collect(), world.map.deposits_near(home, HAUL));
         values.charge(
-            self.roll_length() + (deposits.len() * (20 + sites.len() + refineries.len())) as u32,
+            self.roll_length()
+                + (deposits.len() * (20 + sites.len() + refineries.len() + shunned.len())) as u32,
         );
         let rivals =
             world.sides.iter().filter(|side| side.team != self.squad().team && !side.resigned);
         deposits.retain(|middle| {
             let far = |from: Vec2| (middle.centre() - from).norm();
             rivals.clone().all(|rival| far(home) <= far(rival.start.at.centre()))
+                && !shunned.iter().any(|at| at.within(middle.centre(), fx(2 * DEPOSIT)))
         });
         let crowd = |middle: &CellPos| {
             sites.iter().filter(|site| site.within(middle.centre(), fx(2 * DEPOSIT))).count() as u32

@@ -191,7 +191,7 @@ impl Host for Turn<'_, '_> {
             Call::Look(call) => self.look(call, given, values).map(Reply::Value),
             Call::Detail(call) => self.detail(call, given[0], values).map(Reply::Value),
             Call::Land(call) => self.survey(call, given, values).map(Reply::Value),
-            Call::Base(call) => self.tell_of_base(call, values).map(Reply::Value),
+            Call::Base(call) => self.tell_of_base(call, given, values).map(Reply::Value),
             Call::Sum(call) => self.reckon(call, given, values).map(Reply::Value),
             Call::Move(call) => self.go(call, given, values),
             Call::Lead(call) => self.lead(call, given, values),

@@ -210,7 +210,10 @@ impl Turn<'_, '_> {
                     return Ok(Value::UNIT);
                 };
                 let kind = values.string(world.rules.cells.name(cell.kind))?;
-                let passable = squad.build.flies || self.ground().is_open(spot);
+                let known =
+                    || world.standing_plots(squad.team).iter().any(|plot| plot.contains(spot));
+                let hidden = self.ground().is_built_on(spot) && !known();
+                let passable = squad.build.flies || self.ground().is_open(spot) || hidden;
                 let [armour, ore] = [world.rules.cells[cell.kind].armour, cell.ore]
                     .map(|figure| i64::from(figure).into());
                 let wreck = world.wreck_on(spot).is_some().into();

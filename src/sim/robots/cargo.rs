@@ -143,7 +143,9 @@ impl World {
                 ahead += usize::from(there && senior && other.team == robot.team && other.works());
             });
         }
-        let waits = ahead >= ABREAST;
+        // Plain ground is everywhere, and nobody queues for it.
+        let waits =
+            ahead >= ABREAST && self.map.cell(site).is_some_and(|cell| cell.ore > PLAIN_ORE);
         let place =
             robot.manners.berth.or_else(|| self.waiting_place(i, Some(site).filter(|_| waits)?));
         let manners = &mut self.robots[i].manners;

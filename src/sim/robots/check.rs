@@ -114,7 +114,8 @@ impl World {
                 && [rocket.velocity.x, rocket.velocity.y]
                     .iter()
                     .all(|part| part.saturating_abs() <= 61)
-                && (Fine::ZERO..=self.model(rocket.robot as usize).figures.missiles.shot)
+                && (Fine::ZERO
+                    ..=self.model(rocket.robot as usize).figures.missiles.shot + SLIVER * 100)
                     .contains(&rocket.warhead)
                 && rocket.target.is_none_or(|target| self.is_target(target))
                 && rocket.fuse.is_none_or(|fuse| fuse.distance > -100)

@@ -183,6 +183,13 @@ impl World {
         let (task, team, waits) =
             (squad.task, squad.team, !squad.queue.is_empty() || squad.self_willed);
         let other = task.squad().and_then(|id| self.living(id));
+        // In conquest a program takes over from there, with a full hold or an empty one.
+        let unloads = other.is_none_or(|other| self.squads[other as usize].plot().is_some());
+        let waits = waits
+            || (squad.crew.is_some()
+                && self.bases.terms.is_some()
+                && unloads
+                && !matches!(task, Task::Ram(_)));
         let other = other.filter(|&other| self.squads[other as usize].is_seen_by(team));
         let robot_of = |target| if let Target::Robot(j) = target { Some(j) } else { None };
         let busy = self.send_each(index, |world, i| {

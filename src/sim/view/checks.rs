@@ -13,7 +13,7 @@ impl View<'_> {
             Order::Command {
                 command: Command::Move(_) | Command::AttackMove(_) | Command::AttackArea(_),
                 ..
-            } => Ok(()),
+            } if world.bases.terms.is_none() => Ok(()),
             Order::Command { squads, command, queue } => {
                 world.tasks(&world.addressed(seat, squads)?, *command, *queue).map(drop)
             }
