@@ -131,7 +131,12 @@ fn a_game_uses_every_system_and_ends_with_a_winner() {
             table.world.tick() < 9000 && table.world.view(US).economy().unwrap().power() < 1,
         );
     }
-    assert!(table.world.winning_seat().is_some());
+    let (view, winner) = (table.world.view_all(), table.world.winning_seat().unwrap());
+    let ring = view.buildings().find(|it| it.id().seat == winner).unwrap().plot().unwrap().grown(1);
+    let walls = ring
+        .cells()
+        .filter(|&at| view.map().cell(at).unwrap().kind == redlamp::rules::CellKindId::STONE_WALL);
+    assert_eq!(walls.count(), 18);
     for product in ["Embryo", "Robot", "Squad", "Refill", "Research", "Worm"] {
         assert!(made.contains(product), "no {product} among {made:?}");
     }

@@ -5,7 +5,7 @@ use super::purse::Purse;
 use crate::ai::{Level, task};
 use crate::math::{Fine, Vec2, fx};
 use crate::rules::{Form, Purpose};
-use crate::sim::{BuildingView, Task, Work};
+use crate::sim::{BuildingView, Order, Piece, Task, Work};
 
 /// Tonnes in hand that mean that it cannot spend as fast as it earns.
 const SURPLUS: i32 = 600;
@@ -87,6 +87,25 @@ pub fn fortify(estate: &Estate, purse: &mut Purse) {
         if let Some(at) = open.filter(|_| estate.count(Purpose::Tower) <= estate.stage()) {
             purse.found(Purpose::Tower, at + estate.front.unit() * fx(16));
         }
+    }
+}
+
+/// Once the base has grown, a wall along the front of the command centre, which stops shots from afar.
+pub fn screen(estate: &Estate, orders: &mut Vec<Order>) {
+    let due = estate.stage() > 2
+        && estate.economy.walls.is_empty()
+        && !estate.is_unsafe(estate.home, 100);
+    let Some(plot) = estate.all(Purpose::Command).find_map(|it| it.plot()).filter(|_| due) else {
+        return;
+    };
+    let (ring, ahead) = (plot.grown(1), estate.front.unit());
+    let [east, south] = ring.size.map(|side| i32::from(side) - 1);
+    let [from, to] = match ahead.x.abs() > ahead.y.abs() {
+        true => [0, south].map(|y| ring.corner.offset(east * i32::from(ahead.x > 0), y)),
+        false => [0, east].map(|x| ring.corner.offset(x, south * i32::from(ahead.y > 0))),
+    };
+    if estate.view.wall_cells(from, to, Piece::Wall).iter().any(|cell| cell.1.is_ok()) {
+        orders.push(Order::Wall { from, to, piece: Piece::Wall });
     }
 }
 

@@ -38,6 +38,7 @@ impl Conqueror {
         self.mines.staff(estate, orders);
         self.campaign.command(estate, self.mines.unexplored(estate), orders);
         works::tidy_queues(estate, self.campaign.camp(), orders);
+        builder::screen(estate, orders);
 
         let purse = &mut Purse::new(estate, &mut self.surveyor, orders);
         self.mines.move_refineries(estate, purse);
