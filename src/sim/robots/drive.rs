@@ -240,7 +240,7 @@ impl World {
         let patience = match robot.errand {
             _ if robot.manners.is_ousted => 0,
 
-            _ if robot.at.within(at, robot.radius * 2 + fx(4)) => 150,
+            _ if robot.is_all_but_at(at) => 150,
             _ => u32::MAX,
         };
         if robot.manners.foil.is_some_and(|foil| foil.1 > FOILED) {

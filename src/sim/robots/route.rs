@@ -57,6 +57,11 @@ impl Robot {
         all.and_then(|all| all.get(self.way.leg.into()..)).unwrap_or_default()
     }
 
+    /// Whether it is within about its own length of a place.
+    pub fn is_all_but_at(&self, place: Vec2) -> bool {
+        self.at.within(place, self.radius * 2 + fx(4))
+    }
+
     /// Whether it has come as near as it can to a goal that it has no way to.
     #[inline]
     pub fn is_cut_off(&self) -> bool {

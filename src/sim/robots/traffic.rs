@@ -108,12 +108,14 @@ impl World {
         }
     }
 
-    /// Friends can wedge each other so that no shove parts them. Then they back off at random, until
-    /// by luck one is out.
+    /// Friends can wedge each other so that no shove parts them, and a hull can catch on a corner. Then
+    /// they back off at random, until by luck one is out. One that is all but there gives up instead.
     fn back_off(&mut self, i: usize) {
-        let (now, Robot { manners, at, .. }) = (self.tick, &self.robots[i]);
-        let wedged =
-            manners.stuck_for(now) > WEDGED && manners.was_held_up && manners.foil.is_none();
+        let (now, robot @ Robot { manners, at, .. }) = (self.tick, &self.robots[i]);
+        let wedged = manners.stuck_for(now) > WEDGED
+            && (manners.was_held_up || manners.walled)
+            && manners.foil.is_none()
+            && !matches!(robot.errand, Errand::Go(goal, _) | Errand::Stand(goal, _) if robot.is_all_but_at(goal));
         let Some(course) = manners.course.filter(|_| wedged) else { return };
         let mut dice = self.luck.fork(u64::from(now / BOUT) << 32 | i as u64);
         if dice.below(2) == 0 {
