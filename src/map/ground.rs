@@ -143,6 +143,12 @@ impl<'map> Ground<'map> {
         self.first(from, to, |ground, cell| !ground.is_open(cell)).is_none()
     }
 
+    /// The same, but for buildings, which can be gone round.
+    pub fn is_unwalled(&mut self, from: Vec2, to: Vec2) -> bool {
+        self.first(from, to, |ground, cell| !ground.is_open(cell) && !ground.is_built_on(cell))
+            .is_none()
+    }
+
     /// The first cell after `from`'s own, on the straight line to `to`, for which `stops` holds.
     /// A line through the very corner of four cells is stopped only by the one it enters, or by
     /// both that it passes between.

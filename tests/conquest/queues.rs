@@ -223,3 +223,19 @@ fn a_repair_goes_as_far_as_there_is_resource_and_on_as_more_comes() {
     about(yard.building(centre).mass(), 2000.0);
     about(yard.economy().ledger.spent, 75.0);
 }
+
+#[test]
+fn new_robots_park_on_the_rally_points_side_of_a_wall() {
+    let mut yard = standard();
+    let factory = yard.powered("factory");
+    (0..200).for_each(|y| {
+        yard.author().set_cell(CellPos::new(120, y), Cell::of(CellKindId::STONE_WALL))
+    });
+    yard.tell(factory, WorkOrder::Rally(Some(Vec2::metres(115, 100)))).unwrap();
+    for _ in 0..8 {
+        let robot = yard.gift(factory, stock("Scout"));
+        let post = yard.squad(robot).tasks().next().unwrap().post().unwrap();
+        assert!(post.at.x < 120, "{post:?}");
+        yard.play(30);
+    }
+}

@@ -88,7 +88,8 @@ impl World {
         })
     }
 
-    /// The place nearest to a rally point where a new squad is in nobody's way.
+    /// The place nearest to a rally point where a new squad is in nobody's way, and on the same side
+    /// of any wall.
     pub(super) fn parking(&self, index: u32, rally: Vec2) -> Vec2 {
         let squad = &self.squads[index as usize];
         let room = |radius: Fx, at: Vec2| Outline { at, radius };
@@ -117,7 +118,7 @@ impl World {
                 && !plots.iter().any(|plot| plot.is_within(own, APRON))
                 && self.on_map(at)
                 && ore.ore(CellPos::of(at)) <= crate::map::PLAIN_ORE
-                && (squad.build.flies || own.fits(&mut ground))
+                && (squad.build.flies || (own.fits(&mut ground) && ground.is_unwalled(rally, at)))
         };
         spiral(rally, fx(3), 30).find(free).unwrap_or(rally)
     }

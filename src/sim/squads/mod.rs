@@ -284,9 +284,8 @@ impl Squad {
         let mut ground = self.ground(map);
         self.build.flies
             || self.has_line_to(other, |from, to| {
-                let bars =
-                    |ground: &mut Ground, cell| !ground.is_open(cell) && !ground.is_built_on(cell);
-                !bars(&mut ground, CellPos::of(from)) && ground.first(from, to, bars).is_none()
+                let start = CellPos::of(from);
+                (ground.is_open(start) || ground.is_built_on(start)) && ground.is_unwalled(from, to)
             })
     }
 
