@@ -237,7 +237,9 @@ fn a_long_program_crosses_a_bad_network_whole_and_holds_up_no_other_order() {
 
 #[test]
 fn peers_agree_on_a_conquest_in_which_both_build() {
-    let plan = plan(&[Player::Human, Player::Open]).in_mode(Mode::Conquest(Terms::default()));
+    let sector = Sector::generate(1, 512, 2, &Rulebook::standard()).unwrap();
+    let plan = Plan { sector, ..plan(&[Player::Human, Player::Open]) }
+        .in_mode(Mode::Conquest(Terms::default()));
     let (mut table, options) = (Table::default(), until(900, piloted(stormy(1))));
     table.add(honest(), |transport| Lobby::host(transport, &plan, options).unwrap());
     table.join(&Key::random(), piloted(stormy(2)), honest());
