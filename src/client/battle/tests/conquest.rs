@@ -114,16 +114,9 @@ fn robots_of_one_design_share_a_card() {
 #[test]
 fn a_right_click_mines_docks_and_fetches_worms() {
     let mut desk = Desk::conquest(|world| {
-        // An empty miner beside a refinery has docked as soon as it is told to.
-        let miner = world.view(ME).own().find(|squad| squad.title() == "Miner").unwrap().id();
-        let away = Command::Move(crate::sim::Goal::Point(ORE.centre()));
-        world.apply(&[(ME, Order::Command { squads: vec![miner], command: away, queue: false })]);
-        let ore = |world: &crate::sim::World| {
-            world.view(ME).squad(miner).unwrap().robots().all(|it| it.cargo.ore > 0)
-        };
-        while !ore(world) && world.tick() < 3000 {
-            world.step(&[]);
-        }
+        // With a chore to go back to, an empty robot beside a building has docked as soon as it is told to.
+        world
+            .apply(&crate::sim::Chore::ALL.map(|chore| (ME, Order::Chore { chore, source: None })));
         turn_out(world, Purpose::Command, robot("mole"));
         turn_out(world, Purpose::Power, robot("hauler"));
         turn_out(world, Purpose::Factory, Work::Worm);
