@@ -19,10 +19,11 @@ pub struct Deposit {
 
 /// The deposit round a cell, unless it has been dug out.
 pub fn assay(ground: &mut Ground, middle: CellPos) -> Option<Deposit> {
-    let cells =
-        (-SPREAD..=SPREAD).flat_map(|y| (-SPREAD..=SPREAD).map(move |x| middle.offset(x, y)));
-    let rich: Vec<_> =
-        cells.map(|cell| (cell, ground.ore(cell))).filter(|it| is_rich(it.1)).collect();
+    let rich: Vec<_> = middle
+        .square(SPREAD)
+        .map(|cell| (cell, ground.ore(cell)))
+        .filter(|it| is_rich(it.1))
+        .collect();
     let face = rich.iter().min_by_key(|it| (it.0.centre() - middle.centre()).norm())?.0;
     Some(Deposit { middle, face, ore: rich.iter().map(|it| u32::from(it.1)).sum() })
 }

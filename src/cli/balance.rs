@@ -1,7 +1,7 @@
 //! `redlamp balance`: a round robin of forces at equal cost, and a search for a design that beats
 //! them all.
 
-use super::{Done, Failure, Output, options};
+use super::{Done, Failure, Output};
 use crate::codec::Shared;
 use crate::driver::ladder;
 use crate::math::{Fine, Rng};
@@ -250,7 +250,7 @@ fn search(
 
 impl Balance {
     pub(super) fn run(self, output: Output) -> Done {
-        let (rules, seeds) = (options::rulebook(&self.rules)?, self.seed..self.seed + self.games);
+        let (rules, seeds) = (Rulebook::open(&self.rules)?, self.seed..self.seed + self.games);
         let mut forces = Force::stock(&rules);
         for path in &self.designs {
             forces.push(Force::Robots(Model::open(path, &rules)?.into()));

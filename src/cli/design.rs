@@ -1,6 +1,5 @@
 //! `redlamp design`: works out a robot's figures.
 
-use super::options::rulebook;
 use super::{Done, Output};
 use crate::codec::text::FileError;
 use crate::rules::design::Entry;
@@ -49,7 +48,7 @@ impl WorkOut {
 
     /// Prints the figures, or says why the design cannot be built.
     pub fn run(self, output: Output) -> Done {
-        let rules = rulebook(&self.rules)?;
+        let rules = Rulebook::open(&self.rules)?;
         let Model { design, figures } = self.open(&rules)?;
         output.print(&Sheet { design, entries: figures.sheet(&rules), as_file: self.toml })
     }

@@ -1,8 +1,9 @@
 //! `redlamp map`: checks, converts and draws maps.
 
-use super::{Done, Output, options};
+use super::{Done, Output};
 use crate::codec::text;
 use crate::map::{Passable, Sector};
+use crate::rules::Rulebook;
 use clap::{Args, Subcommand};
 use serde::Serialize;
 use std::fmt;
@@ -60,7 +61,7 @@ pub(super) struct Source {
 
 impl Source {
     fn open(&self) -> Result<Sector, text::FileError> {
-        let rules = options::rulebook(&self.rules)?;
+        let rules = Rulebook::open(&self.rules)?;
         Sector::open(&self.map, self.size, self.seats, &rules)
     }
 }

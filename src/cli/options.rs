@@ -1,16 +1,11 @@
 //! The options that describe a match, which several commands share.
 
 use super::Failure;
-use crate::codec::{Shared, text};
 use crate::map::Sector;
 use crate::rules::{Rulebook, SEAT_LIMIT, Team};
 use crate::setup::{self, Plan, Player};
 use crate::sim::{Allowance, Terms};
 use clap::{Args, ValueEnum, value_parser};
-use std::path::Path;
-
-/// The largest rulebook file, in MiB.
-const RULEBOOK_LIMIT: u64 = 1;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Mode {
@@ -91,12 +86,6 @@ pub fn allowance(text: &str) -> Result<u32, String> {
     })
 }
 
-/// A shipped rulebook by name, or a player's from a file.
-pub fn rulebook(name: &str) -> Result<Shared<Rulebook>, text::FileError> {
-    Rulebook::named(name)
-        .map_or_else(|| Rulebook::parse(name, &text::read(Path::new(name), RULEBOOK_LIMIT)?), Ok)
-}
-
 impl MatchOptions {
     /// The players that were named, or else the command's usual ones.
     pub fn players(&self, usual: &[Player]) -> Vec<Player> {
@@ -121,7 +110,7 @@ impl MatchOptions {
             ),
         };
         let seats = players.len().clamp(2, SEAT_LIMIT.into()) as u8;
-        let rules = rulebook(&self.rules)?;
+        let rules = Rulebook::open(&self.rules)?;
         let rules = self
             .wrecks
             .map_or(rules.clone(), |wrecks| Rulebook::with_burning(rules, wrecks == Wrecks::Burn));

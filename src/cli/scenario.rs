@@ -1,10 +1,10 @@
 //! `redlamp scenario`: plays a scenario file, and says what became of its squads.
 
-use super::options::rulebook;
 use super::play::{Opening, open};
 use super::{Done, Output};
 use crate::codec::text;
 use crate::driver::Report;
+use crate::rules::Rulebook;
 use crate::setup::{Scenario, open_program};
 use crate::sim::{Action, Event, SquadView, Status, World};
 use clap::Args;
@@ -89,7 +89,7 @@ fn fate(name: &str, squad: SquadView) -> Fate {
 impl Play {
     pub(super) fn run(self, output: Output) -> Done {
         let (name, text) = (self.file.display().to_string(), text::read(&self.file, FILE_LIMIT)?);
-        let mut scenario = Scenario::parse(&name, &text, &rulebook(&self.rules)?, self.seed)?;
+        let mut scenario = Scenario::parse(&name, &text, &Rulebook::open(&self.rules)?, self.seed)?;
         let programs = self.program.iter().map(|given| (given, false));
         for (given, whole) in programs.chain(self.squad_program.iter().map(|given| (given, true))) {
             let (squad, file) =

@@ -42,6 +42,12 @@ impl CellPos {
     pub const fn offset(self, dx: i32, dy: i32) -> Self {
         Self::new(self.x + dx, self.y + dy)
     }
+
+    /// The square of cells up to `reach` columns and rows away, row by row from the north-west.
+    #[inline]
+    pub fn square(self, reach: i32) -> impl Iterator<Item = Self> {
+        (-reach..=reach).flat_map(move |dy| (-reach..=reach).map(move |dx| self.offset(dx, dy)))
+    }
 }
 
 /// A trace that stays on the ground and changes only its look.

@@ -87,15 +87,18 @@ impl<'map> Ground<'map> {
         self.patch(cell).map_or(0, |patch| patch.chunk.cell(cell).ore)
     }
 
+    fn holder(&mut self, cell: CellPos) -> Option<Holder> {
+        self.patch(cell)?.chunk.detail(cell).holder
+    }
+
     /// Whether a wreck holds a cell.
     pub fn is_held(&mut self, cell: CellPos) -> bool {
-        self.patch(cell).is_some_and(|patch| patch.chunk.detail(cell).holder == Some(Holder::Wreck))
+        self.holder(cell) == Some(Holder::Wreck)
     }
 
     /// Whether a building holds a cell.
     pub fn is_built_on(&mut self, cell: CellPos) -> bool {
-        self.patch(cell)
-            .is_some_and(|patch| patch.chunk.detail(cell).holder == Some(Holder::Building))
+        self.holder(cell) == Some(Holder::Building)
     }
 
     /// Whether a soldier can stand on a cell.

@@ -67,6 +67,13 @@ pub struct CommandRules {
     pub unique: bool,
 }
 
+impl CommandRules {
+    /// Whether a side has just the one building for a purpose.
+    pub fn is_unique(&self, purpose: Purpose) -> bool {
+        self.unique && purpose == Purpose::Command
+    }
+}
+
 /// How buildings get about.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

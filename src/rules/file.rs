@@ -2,7 +2,8 @@
 
 use super::Rulebook;
 use super::source::Source;
-use crate::codec::{Shared, text::FileError};
+use crate::codec::Shared;
+use crate::codec::text::{self, FileError};
 use std::sync::LazyLock;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -12,6 +13,9 @@ const STANDARD: &str = include_str!("../../assets/rules/standard.toml");
 
 /// The version of the rulebook format that this release writes and reads.
 const VERSION: u64 = 1;
+
+/// The largest rulebook file, in MiB.
+const SIZE_LIMIT: u64 = 1;
 
 impl Rulebook {
     /// The original figures.
@@ -33,6 +37,12 @@ impl Rulebook {
             "standard" => Some(Self::standard()),
             _ => None,
         }
+    }
+
+    /// A shipped rulebook by name, or a player's from a file.
+    pub fn open(name: &str) -> Result<Shared<Self>, FileError> {
+        Self::named(name)
+            .map_or_else(|| Self::parse(name, &text::read(name.as_ref(), SIZE_LIMIT)?), Ok)
     }
 
     /// A rulebook under which wrecks burn away, in its own time or else in `standard`'s, or stay.

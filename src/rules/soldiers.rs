@@ -210,6 +210,20 @@ pub type SoldierKinds = Kinds<SoldierKind>;
 
 numbers_kinds!(KindId);
 
+impl SoldierKind {
+    /// Whether a people fields it.
+    pub fn serves(&self, people: People) -> bool {
+        self.people.is_none_or(|only| only == people)
+    }
+}
+
+impl SoldierKinds {
+    /// Those that a people fields.
+    pub fn fielded(&self, people: People) -> impl Iterator<Item = (KindId, &SoldierKind)> {
+        self.iter().filter(move |(_, kind)| kind.serves(people))
+    }
+}
+
 impl Kind for SoldierKind {
     type Id = KindId;
 

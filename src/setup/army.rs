@@ -2,7 +2,7 @@
 
 use crate::map::Ground;
 use crate::math::{Fx, Vec2, fx};
-use crate::rules::{KindId, People, Role, Rulebook, SoldierKind};
+use crate::rules::{People, Role, Rulebook};
 use crate::sim::{Company, Event, Order, Post, Refusal, Seat, World};
 
 /// Parts of the budget in a hundred.
@@ -20,20 +20,20 @@ fn share(role: Role) -> u32 {
     }
 }
 
-/// The kinds of soldier that a people fields.
-pub fn fielded(rules: &Rulebook, people: People) -> impl Iterator<Item = (KindId, &SoldierKind)> {
-    rules.soldiers.iter().filter(move |(_, kind)| kind.people.is_none_or(|only| only == people))
-}
-
 /// The price of the cheapest soldier: the least budget that buys an army.
 pub fn cheapest(rules: &Rulebook) -> u32 {
-    fielded(rules, People::default()).map(|(_, kind)| kind.cost.into()).min().unwrap_or(u32::MAX)
+    rules
+        .soldiers
+        .fielded(People::default())
+        .map(|(_, kind)| kind.cost.into())
+        .min()
+        .unwrap_or(u32::MAX)
 }
 
 /// A balanced army: again and again, a squad of whichever kind is furthest below its share.
 pub fn pick(rules: &Rulebook, people: People, budget: u32) -> Vec<Company> {
     let mut spent: Vec<_> =
-        fielded(rules, people).map(|(kind, _)| (Company::usual(kind, rules), 0)).collect();
+        rules.soldiers.fielded(people).map(|(kind, _)| (Company::usual(kind, rules), 0)).collect();
     let (mut squads, mut left) = (Vec::new(), budget);
     let claim = |(squad, spent): &&mut (Company, u32)| {
         u64::from(spent + squad.cost(rules) / 2) * 100
@@ -48,7 +48,8 @@ pub fn pick(rules: &Rulebook, people: People, budget: u32) -> Vec<Company> {
         squads.push(*squad);
     }
     // What is left buys as many of the cheapest as it can.
-    if let Some((kind, figures)) = fielded(rules, people).min_by_key(|(_, kind)| kind.cost) {
+    if let Some((kind, figures)) = rules.soldiers.fielded(people).min_by_key(|(_, kind)| kind.cost)
+    {
         let count = (left / u32::from(figures.cost)).min(figures.squad.into()) as u16;
         squads.extend(
             (count >= 8 || (count > 0 && squads.is_empty())).then_some(Company { kind, count }),

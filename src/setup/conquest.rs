@@ -24,16 +24,16 @@ pub fn settle(world: &mut World, seat: Seat) -> Result<(), SetupError> {
     let (middle, command) = (start.at.centre(), kind_for(Purpose::Command)?);
     let ore = view.map().deposits_near(middle, fx(NEAR_ORE)).first().map(|cell| cell.centre());
     let on_the_start = Plot::round(&rules.buildings[command], middle);
-    let beside = view.find_site(command, middle, 1);
-    let mut plots = [Some(on_the_start), beside].into_iter().flatten();
-    let Some(centre) = plots.find_map(|plot| world.erect(seat, command, plot.corner).ok()) else {
+    let centre = world.erect(seat, command, on_the_start.corner).ok().or_else(|| {
+        let beside = world.view(seat).find_site(command, middle, 1)?;
+        world.erect(seat, command, beside.corner).ok()
+    });
+    let Some(centre) = centre else {
         return Err(cramped);
     };
 
     let mut carried: Vec<_> = rules.buildings.iter().map(|(kind, _)| kind).collect();
-    carried.retain(|&kind| {
-        rules.buildings[kind].purpose != Purpose::Command || !rules.economy.command.unique
-    });
+    carried.retain(|&kind| !rules.economy.command.is_unique(rules.buildings[kind].purpose));
     let mut unfolded = rules.economy.start.unfolded.clone();
     // The refinery has the most need of its place.
     unfolded.sort_by_key(|&purpose| purpose != Purpose::Refinery);

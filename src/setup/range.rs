@@ -34,7 +34,7 @@ pub enum Opponents {
 impl Opponents {
     /// Each kind of soldier that can oppose.
     pub fn soldiers(rules: &Rulebook) -> impl Iterator<Item = Self> {
-        army::fielded(rules, People::default()).map(|(kind, _)| Self::Soldiers(kind))
+        rules.soldiers.fielded(People::default()).map(|(kind, _)| Self::Soldiers(kind))
     }
 
     /// What players call them.

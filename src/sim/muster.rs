@@ -103,7 +103,7 @@ impl World {
         for company in companies {
             let kind = self.rules.soldiers.get(company.kind).filter(|_| company.count > 0);
             let kind = kind.ok_or(Refusal::BadSquad)?;
-            if kind.people.is_some_and(|people| people != side.people) {
+            if !kind.serves(side.people) {
                 return Err(Refusal::WrongPeople);
             }
             if companies.len() > 1 && (kind.charge.is_some() || kind.role.is_engine()) {
@@ -125,6 +125,11 @@ impl World {
     pub(super) fn army(&self, seat: Seat) -> impl Iterator<Item = &Squad> {
         let roll = self.sides.get(usize::from(seat.0)).into_iter().flat_map(|side| &side.roll);
         roll.flatten().map(|&index| &self.squads[index as usize])
+    }
+
+    /// The indices of the robots in a seat's living squads.
+    pub(super) fn robots_of_seat(&self, seat: Seat) -> impl Iterator<Item = usize> {
+        self.army(seat).filter(|squad| squad.alive > 0).flat_map(Squad::robots)
     }
 
     /// What a seat has not yet spent.

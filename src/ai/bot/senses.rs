@@ -5,7 +5,7 @@ use super::facts::{self, at};
 use super::turn::{Outcome, Turn, Wait};
 use crate::map::{CellPos, Ground};
 use crate::math::{Angle, Vec2};
-use crate::rules::{Design, SoldierKind};
+use crate::rules::Design;
 use crate::script::measures::{
     angle, degrees, metres, place, place_value, point, random, ticks, towards,
 };
@@ -161,23 +161,20 @@ impl Turn<'_> {
         let rules = &*self.view.researched_rules();
         Ok(match call {
             Book::Soldiers => {
-                let fielded =
-                    |kind: &SoldierKind| kind.people.is_none_or(|it| it == self.side().people);
-                let kinds =
-                    rules.soldiers.iter().filter(|(_, kind)| fielded(kind)).map(|(id, kind)| {
-                        Plain::map([
-                            ("name", rules.soldiers.name(id).into()),
-                            ("role", facts::word(kind.role)),
-                            ("cost", kind.cost.into()),
-                            ("squad", kind.squad.into()),
-                            ("health", kind.health.into()),
-                            ("speed", kind.speed.into()),
-                            (
-                                "range",
-                                kind.missile.as_ref().map(|it| it.range).unwrap_or_default().into(),
-                            ),
-                        ])
-                    });
+                let kinds = rules.soldiers.fielded(self.side().people).map(|(id, kind)| {
+                    Plain::map([
+                        ("name", rules.soldiers.name(id).into()),
+                        ("role", facts::word(kind.role)),
+                        ("cost", kind.cost.into()),
+                        ("squad", kind.squad.into()),
+                        ("health", kind.health.into()),
+                        ("speed", kind.speed.into()),
+                        (
+                            "range",
+                            kind.missile.as_ref().map(|it| it.range).unwrap_or_default().into(),
+                        ),
+                    ])
+                });
                 kinds.collect()
             }
             Book::Designs => {

@@ -38,7 +38,6 @@ pub struct Estate<'w> {
 /// Whether a squad can fight, as towers and rams can and miners cannot.
 pub fn is_dangerous(squad: &SquadView) -> bool {
     let works = squad.building().is_none_or(|building| building.operates());
-
     works && squad.model().is_none_or(|model| model.figures.is_armed() || model.figures.is_ram())
 }
 

@@ -129,9 +129,7 @@ pub fn arm(estate: &Estate, campaign: &Campaign, purse: &mut Purse) {
     let people = view.seat().map(|seat| view.sides()[usize::from(seat.0)].people);
     let roles = ROLES.into_iter().chain(campaign.is_barred().then_some(ENGINES));
     let soldiers = roles.filter_map(|(role, share)| {
-        let mut kinds = rules.soldiers.iter();
-        let (kind, _) = kinds
-            .find(|(_, it)| it.role == role && (it.people.is_none() || it.people == people))?;
+        let (kind, _) = rules.soldiers.fielded(people?).find(|(_, it)| it.role == role)?;
         let company = Some(Company::usual(kind, rules)).filter(|it| u32::from(it.count) <= room)?;
         Some((
             claim(&|it| it.role() == role, company.cost(rules), share),

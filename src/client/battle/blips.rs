@@ -36,8 +36,7 @@ impl Deposits {
     pub fn revisit(&mut self, view: View) {
         self.next = (self.next + 1) % self.all.len().max(1);
         let Some((middle, rich)) = self.all.get_mut(self.next) else { return };
-        let round = (-SPREAD..=SPREAD).flat_map(|y| (-SPREAD..=SPREAD).map(move |x| (x, y)));
-        let mut cells = rich.iter().copied().chain(round.map(|(x, y)| middle.offset(x, y)));
+        let mut cells = rich.iter().copied().chain(middle.square(SPREAD));
         *rich = cells.find(|&cell| view.map().sample(cell).is_some_and(|(_, ore)| is_rich(ore)));
     }
 

@@ -40,14 +40,6 @@ fn inks(cost: u32, view: View) -> (egui::Color32, egui::Color32) {
     if cost <= view.budget_left() { (TEXT, GOLD) } else { (FAINT, ALARM.gamma_multiply(0.8)) }
 }
 
-/// The kinds of soldier that a side's people have.
-pub fn fielded<'r>(
-    rules: &'r Rulebook,
-    side: &Side,
-) -> impl Iterator<Item = (KindId, &'r SoldierKind)> {
-    rules.soldiers.iter().filter(|(_, kind)| kind.people.is_none_or(|only| only == side.people))
-}
-
 /// A list that leaves room for the minimap beneath the picker.
 fn list(ui: &mut Ui, name: &str, add: impl FnOnce(&mut Ui)) {
     let height = ui.ctx().content_rect().height() - 322.0;
@@ -143,7 +135,7 @@ impl Picker {
     fn offer_soldiers(&mut self, ui: &mut Ui, view: View, side: &Side) -> Option<Order> {
         let (rules, mut order) = (view.rules(), None);
         list(ui, "soldiers", |ui| {
-            for (kind, _) in fielded(rules, side) {
+            for (kind, _) in rules.soldiers.fielded(side.people) {
                 let companies = squad_of(kind, self.backing, rules);
                 if offer(ui, view, &companies) {
                     order = Some(Order::Muster { companies });
@@ -161,7 +153,9 @@ impl Picker {
                 .width(160.0)
                 .selected_text(title(self.backing))
                 .show_ui(ui, |ui| {
-                    let kinds = fielded(rules, side)
+                    let kinds = rules
+                        .soldiers
+                        .fielded(side.people)
                         .filter(|(_, kind)| mixes(kind))
                         .map(|(id, _)| Some(id));
                     for kind in [None].into_iter().chain(kinds) {

@@ -3,7 +3,7 @@
 use super::{capitalised, fresh_seed};
 use crate::client::chart::{Chart, whole};
 use crate::codec::Shared;
-use crate::codec::text::{self, FileError};
+use crate::codec::text::FileError;
 use crate::map::{Region, SIDE_LIMIT, SMALLEST_SECTOR, Sector, usual_size};
 use crate::rules::Rulebook;
 use egui::{ComboBox, Context, DragValue, TextEdit, Ui};
@@ -53,8 +53,7 @@ impl Ground {
         if name.is_empty() || (self.source == Source::File && self.file.trim().is_empty()) {
             return Err(FileError::new("No file yet", "type its path"));
         }
-        let rules = Rulebook::named(name)
-            .map_or_else(|| Rulebook::parse(name, &text::read(name.as_ref(), 1)?), Ok)?;
+        let rules = Rulebook::open(name)?;
         let sector = match self.source {
             Source::Shipped(name) => Sector::open(name, None, self.seats, &rules),
             Source::Generated => {

@@ -68,10 +68,7 @@ impl World {
     /// The robots, other than one, that are docking at a building or fetching from it.
     pub(in crate::sim) fn callers(&self, index: u32, but: usize) -> impl Iterator<Item = usize> {
         let hull = self.squads[index as usize].first;
-        let robots = self
-            .army(self.id_of(index).seat)
-            .filter(|squad| squad.alive > 0)
-            .flat_map(|squad| squad.robots());
+        let robots = self.robots_of_seat(self.id_of(index).seat);
         robots.filter(move |&j| {
             j != but && matches!(self.robots[j].errand, Errand::Dock(to) | Errand::Lift(to) if to == hull)
         })

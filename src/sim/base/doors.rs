@@ -92,7 +92,6 @@ impl World {
     /// of any wall.
     pub(super) fn parking(&self, index: u32, rally: Vec2) -> Vec2 {
         let squad = &self.squads[index as usize];
-        let room = |radius: Fx, at: Vec2| Outline { at, radius };
         let others = self.army(squad.id.seat).filter(|other| {
             other.alive > 0
                 && other.id != squad.id
@@ -104,20 +103,18 @@ impl World {
                 Errand::Go(at, _) => Some(at),
                 _ => None,
             });
-            room(
-                other.extent,
-                bound.or(other.task.post().map(|post| post.at)).unwrap_or(other.centre),
-            )
+            let at = bound.or(other.task.post().map(|post| post.at)).unwrap_or(other.centre);
+            Outline { at, radius: other.extent }
         };
         let (taken, plots): (Vec<_>, _) =
             (others.map(resting).collect(), self.known_plots(squad.team, None));
-        let (mut ground, mut ore) = (squad.ground(&self.map), squad.ground(&self.map));
+        let mut ground = squad.ground(&self.map);
         let free = |&at: &Vec2| {
-            let own = room(squad.extent, at);
+            let own = Outline { at, radius: squad.extent };
             !taken.iter().any(|other| other.is_within(own, self.rules.march.hull_gap))
                 && !plots.iter().any(|plot| plot.is_within(own, APRON))
                 && self.on_map(at)
-                && ore.ore(CellPos::of(at)) <= crate::map::PLAIN_ORE
+                && ground.ore(CellPos::of(at)) <= crate::map::PLAIN_ORE
                 && (squad.build.flies || (own.fits(&mut ground) && ground.is_unwalled(rally, at)))
         };
         spiral(rally, fx(3), 30).find(free).unwrap_or(rally)

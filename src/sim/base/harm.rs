@@ -127,7 +127,6 @@ impl World {
 
     /// Whether a building is a command centre that cannot be copied or carried.
     pub(in crate::sim) fn is_unique(&self, index: u32) -> bool {
-        self.kind_of(index).purpose == crate::rules::Purpose::Command
-            && self.rules.economy.command.unique
+        self.rules.economy.command.is_unique(self.kind_of(index).purpose)
     }
 }

@@ -158,7 +158,7 @@ impl World {
         let (price, seconds) = match work {
             Work::Embryo { kind, .. } => {
                 let kind = rules.buildings.get(*kind).ok_or(Refusal::NoSuchWork)?;
-                if kind.purpose == Purpose::Command && economy.command.unique {
+                if economy.command.is_unique(kind.purpose) {
                     return Err(Refusal::OneCommand);
                 }
                 (kind.price.into(), quotient(kind.mass.into(), economy.command.rate))

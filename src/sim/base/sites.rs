@@ -123,8 +123,7 @@ impl World {
         let (kind, team) = (self.rules.buildings.get(kind)?, self.sides[usize::from(seat.0)].team);
         let (taken, lane) = (self.known_plots(team, None), lane.min(20));
         let mut ground = Ground::new(&self.map, team);
-        let plots = spiral(self.map.clamp(near), fx(3), RINGS).map(|at| Plot::round(kind, at));
-        plots.into_iter().find(|&plot| {
+        spiral(self.map.clamp(near), fx(3), RINGS).map(|at| Plot::round(kind, at)).find(|&plot| {
             !taken.iter().any(|other| other.overlaps(plot.grown(lane)))
                 && self.check_plot(seat, plot, &[]).is_ok()
                 && plot.grown(lane).cells().all(|cell| self.is_firm(cell))

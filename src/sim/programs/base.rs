@@ -119,10 +119,7 @@ impl Turn<'_, '_> {
     ) -> Option<CellPos> {
         let (world, at) = (&*self.world, self.at());
         let home = *refineries.first()?;
-        let robots = world
-            .army(self.squad().id.seat)
-            .filter(|squad| squad.alive > 0)
-            .flat_map(|squad| squad.robots());
+        let robots = world.robots_of_seat(self.squad().id.seat);
         let sites =
             robots.filter(|&j| Some(j) != self.body).filter_map(|j| match world.robots[j].errand {
                 Errand::Mine(site) => Some(site.centre()),
@@ -156,9 +153,8 @@ impl Turn<'_, '_> {
         });
         let (mut ground, elbow) = (self.squad().ground(&world.map), self.squad().build.radius * 2);
         let mut rich_cell = |middle: &CellPos| {
-            let square = (-DEPOSIT..=DEPOSIT)
-                .flat_map(|y| (-DEPOSIT..=DEPOSIT).map(move |x| middle.offset(x, y)));
-            let rich: Vec<_> = square
+            let rich: Vec<_> = middle
+                .square(DEPOSIT)
                 .filter(|&cell| ground.ore(cell) > PLAIN_ORE && ground.is_open(cell))
                 .collect();
             values.charge((4 * DEPOSIT * DEPOSIT) as u32 + (rich.len() * sites.len() / 4) as u32);

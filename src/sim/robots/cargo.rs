@@ -157,10 +157,7 @@ impl World {
     fn waiting_place(&self, i: usize, site: CellPos) -> Option<Vec2> {
         let robot = &self.robots[i];
         let (mut ground, bearing) = (robot.ground(&self.map), Angle::of(robot.at - site.centre()));
-        let mates = self
-            .army(self.squads[robot.squad as usize].id.seat)
-            .filter(|squad| squad.alive > 0)
-            .flat_map(|squad| squad.robots());
+        let mates = self.robots_of_seat(self.squads[robot.squad as usize].id.seat);
         let taken: Vec<_> = mates.filter_map(|j| self.robots[j].manners.berth).collect();
         let ring = (1..=10)
             .flat_map(|n| [n, -n])
@@ -183,10 +180,8 @@ impl World {
         let restless =
             lean < 1 && ore(site) <= PLAIN_ORE && (self.tick + i as u32).is_multiple_of(4);
         if ore(site) == 0 || restless {
-            let near = (-PROSPECT..=PROSPECT)
-                .flat_map(|y| (-PROSPECT..=PROSPECT).map(move |x| site.offset(x, y)));
             let mut ground = robot.ground(&self.map);
-            let next = near.filter(|&cell| ore(cell) > 0 && ground.is_open(cell));
+            let next = site.square(PROSPECT).filter(|&cell| ore(cell) > 0 && ground.is_open(cell));
             let next = next.min_by_key(|&cell| {
                 (ore(cell) <= PLAIN_ORE, (cell.centre() - nose.centre()).norm())
             });

@@ -170,8 +170,7 @@ impl World {
         events: &mut Vec<Event>,
     ) {
         let (middle, reach) = (CellPos::of(at), blast.ceil().to_num::<i32>());
-        let cells =
-            (-reach..=reach).flat_map(|dy| (-reach..=reach).map(move |dx| middle.offset(dx, dy)));
+        let cells = middle.square(reach);
         // A wreck takes the hit once, however many of its cells are under the blast.
         let mut wrecks = Vec::new();
         for cell in cells.filter(|&cell| cell == middle || cell.centre().within(at, blast)) {

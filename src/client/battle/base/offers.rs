@@ -32,8 +32,10 @@ pub fn of(building: BuildingView, view: View, library: &Library) -> Vec<Work> {
         }
         Purpose::Muster => {
             let side = &view.sides()[usize::from(building.id().seat.0)];
-            let recruits =
-                picker::fielded(rules, side).map(|(kind, _)| vec![Company::usual(kind, rules)]);
+            let recruits = rules
+                .soldiers
+                .fielded(side.people)
+                .map(|(kind, _)| vec![Company::usual(kind, rules)]);
             let bled = view.own().filter(super::has_bled);
             recruits.map(Work::Recruit).chain(bled.map(|squad| Work::Refill(squad.id()))).collect()
         }

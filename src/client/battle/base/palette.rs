@@ -28,13 +28,12 @@ pub const PIECES: [(Action, Piece, &str); 3] = [
 
 /// The kinds that can be founded, in the palette's order. Command centres come last, if at all.
 pub fn kinds(view: View) -> Vec<BuildingId> {
-    let (rules, all) = (view.rules(), view.rules().buildings.iter().map(|(id, _)| id));
-    let (commands, others): (Vec<_>, Vec<_>) =
-        all.partition(|&id| rules.buildings[id].purpose == Purpose::Command);
-    others
-        .into_iter()
-        .chain(commands.into_iter().filter(|_| !rules.economy.command.unique))
-        .collect()
+    let rules = view.rules();
+    let founded =
+        rules.buildings.iter().filter(|(_, kind)| !rules.economy.command.is_unique(kind.purpose));
+    let mut kinds: Vec<_> = founded.map(|(id, _)| id).collect();
+    kinds.sort_by_key(|&id| rules.buildings[id].purpose == Purpose::Command);
+    kinds
 }
 
 /// How many embryos of a kind the player's command centres carry.
