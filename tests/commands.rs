@@ -42,6 +42,18 @@ fn a_match_is_played_to_its_end() {
 }
 
 #[test]
+fn a_tour_plays_each_pair_of_games_on_the_next_sector() {
+    let results =
+        json("tournament --army 100 --games 3 --tour --map sector:7:snow --time-limit 3", "");
+    let games = results["games"].as_array().unwrap();
+    let sectors: Vec<_> = games.iter().map(|game| game["sector"].as_str().unwrap()).collect();
+    assert_eq!(sectors, ["Sector 7", "Sector 7", "Sector 8"]);
+    let mut lengths: Vec<_> = games.iter().map(|game| game["ticks"].as_u64()).collect();
+    lengths.sort_unstable();
+    assert_eq!(results["median_ticks"].as_u64(), lengths[1]);
+}
+
+#[test]
 fn a_tournament_shared_by_game_number_plays_the_same_games() {
     let play = |more: &str| {
         json(
@@ -95,6 +107,7 @@ fn bad_input_is_refused_with_its_cause() {
         ("match --army 1", "", "an army must cost from 5"),
         ("match --mode siege", "", "only `--mode battle`"),
         ("tournament --games 2 --only 1-2", "", "numbered 0 to 1"),
+        ("tournament --games 2 --tour --map willow_ford", "", "--map sector:NUMBER"),
         (
             "scenario FILE",
             "\nsquad a seat 0 4 ogre at 1,1",

@@ -92,6 +92,20 @@ impl MatchOptions {
         if self.players.is_empty() { usual } else { &self.players }.to_vec()
     }
 
+    /// The same options on the generated sector so many numbers after the one that is named.
+    pub fn sectors_on(&self, steps: u32) -> Result<Self, Failure> {
+        let name = self.map.as_deref().unwrap_or_default().trim().to_lowercase();
+        let rest = name.strip_prefix("sector:").unwrap_or_default();
+        let (number, region) = rest.split_at(rest.find(':').unwrap_or(rest.len()));
+        let first: u64 = number.trim().parse().map_err(
+            |_| "a tour goes from one generated sector to the next: give `--map sector:NUMBER`",
+        )?;
+        Ok(Self {
+            map: Some(format!("sector:{}{region}", first.wrapping_add(steps.into()))),
+            ..self.clone()
+        })
+    }
+
     /// Reads the map and rulebook. `usual` plays if no players were named.
     pub fn plan(&self, usual: &[Player]) -> Result<Plan, Failure> {
         self.plan_for(self.players(usual))

@@ -23,6 +23,9 @@ pub struct Tournament {
     /// Play only these game numbers, counted from 0, to share the work between machines
     #[arg(long, value_name = "FIRST-LAST", value_parser = game_numbers)]
     only: Option<RangeInclusive<u32>>,
+    /// With --map sector:N, play each pair of games on the next sector: N, N+1, ...
+    #[arg(long)]
+    tour: bool,
 }
 
 fn game_numbers(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
@@ -37,6 +40,8 @@ fn game_numbers(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
 struct Game {
     number: u32,
     seed: u64,
+    /// The name of the map.
+    sector: String,
     /// For each seat, a place in the list of players.
     seats: [usize; 2],
     #[serde(flatten)]
@@ -57,6 +62,8 @@ struct Results {
     standings: Vec<Standing>,
     /// The games won from each seat, which shows whether the map favours one.
     seat_wins: [usize; 2],
+    /// The length of the middle game; of two, the longer.
+    median_ticks: u32,
     games: Vec<Game>,
 }
 
@@ -68,7 +75,8 @@ impl fmt::Display for Results {
             writeln!(f, "{player:<width$}{wins:>8}{losses:>8}{draws:>8}")?;
         }
         let [first, second] = self.seat_wins;
-        write!(f, "Of {} games, seat 0 won {first} and seat 1 won {second}", self.games.len())
+        writeln!(f, "Of {} games, seat 0 won {first} and seat 1 won {second}", self.games.len())?;
+        write!(f, "The median game took {} ticks", self.median_ticks)
     }
 }
 
@@ -81,11 +89,13 @@ impl Tournament {
         if !(2..=PLAYER_LIMIT).contains(&players.len()) {
             return Err(format!("a tournament takes 2 to {PLAYER_LIMIT} players").into());
         }
-        let plan = self.options.plan_for(players[..2].to_vec())?;
+        let stop = |steps| self.options.sectors_on(steps)?.plan_for(players[..2].to_vec());
+        let plan =
+            if self.tour { stop(0)? } else { self.options.plan_for(players[..2].to_vec())? };
         let pairs: Vec<_> =
             (0..players.len()).flat_map(|a| (a + 1..players.len()).map(move |b| [a, b])).collect();
         let last = pairs.len() as u32 * self.games - 1;
-        let numbers = self.only.unwrap_or(0..=last);
+        let numbers = self.only.clone().unwrap_or(0..=last);
         if *numbers.end() > last {
             return Err(format!("this tournament's games are numbered 0 to {last}").into());
         }
@@ -96,22 +106,24 @@ impl Tournament {
             let (mut seats, round) = (pairs[(number / self.games) as usize], number % self.games);
             seats.rotate_left(round as usize % 2);
             let seed = plan.seed.wrapping_add(round.into());
+            let plan = if self.tour { stop(round / 2)? } else { plan.clone() };
+            let sector = plan.sector.name.clone();
             let mut table = Table::new(&Plan {
                 players: seats.map(|n| players[n].clone()).to_vec(),
                 seed,
-                ..plan.clone()
+                ..plan
             })?;
             table.play_until(u32::MAX);
             progress.inc(1);
             if progress.is_hidden() {
                 // A log has no bar to redraw.
-                eprintln!("game {number}: {}", Report::of(&table.world));
+                eprintln!("game {number}, on {sector}: {}", Report::of(&table.world));
             }
             let crashes: Vec<_> = table.crashes().collect();
             crashes
                 .iter()
                 .for_each(|crash| progress.suspend(|| eprintln!("game {number}: {crash}")));
-            Ok(Game { number, seed, seats, report: Report::of(&table.world), crashes })
+            Ok(Game { number, seed, sector, seats, report: Report::of(&table.world), crashes })
         };
         let games = numbers.into_par_iter().map(play).collect::<Result<Vec<_>, Failure>>()?;
         progress.finish_and_clear();
@@ -136,5 +148,7 @@ fn tally(players: &[Player], games: Vec<Game>) -> Results {
     standings.sort_by_key(|standing| std::cmp::Reverse(2 * standing.wins + standing.draws));
     let seat_wins =
         [0, 1].map(|seat| games.iter().filter(|game| game.report.winner == Some(seat)).count());
-    Results { standings, seat_wins, games }
+    let mut lengths: Vec<_> = games.iter().map(|game| game.report.ticks).collect();
+    lengths.sort_unstable();
+    Results { standings, seat_wins, median_ticks: lengths[lengths.len() / 2], games }
 }

@@ -18,7 +18,7 @@ mod technology;
 
 pub use buildings::{BuildingId, BuildingKind, BuildingKinds, Form, Purpose};
 pub use cells::{CellKind, CellKindId, CellKinds};
-pub use design::{Design, Figures, Flaw, Gun, Model};
+pub use design::{Design, Figures, Flaw, Gun, Model, product, quotient};
 pub use economy::EconomyRules;
 pub use robots::{HullRules, HullType, Robots};
 pub use soldiers::{

@@ -38,7 +38,7 @@ pub use robots::{
     Weapon,
 };
 pub use side::{Outcome, Phase, Seat, Side, SquadId};
-pub use squads::{Action, Choice, Missile, Post, Task, Term, Valued};
+pub use squads::{Action, Choice, Missile, Post, Task, Term, Valued, chance_to_hit};
 pub use view::{
     BuildingView, Condition, Posting, ProgramView, RobotView, SoldierView, SquadView, View,
 };

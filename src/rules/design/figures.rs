@@ -86,7 +86,8 @@ pub struct Figures {
     pub hold_capacity: Fine,
 }
 
-fn product<const N: usize>(factors: [Fine; N]) -> Fine {
+/// The product of some figures, or the largest figure if that is more.
+pub fn product<const N: usize>(factors: [Fine; N]) -> Fine {
     factors.into_iter().fold(Fine::ONE, Fine::saturating_mul).clamp(Fine::ZERO, MOST)
 }
 

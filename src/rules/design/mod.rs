@@ -7,7 +7,7 @@ mod flaws;
 mod sheet;
 mod stock;
 
-pub use figures::{Figures, Gun, Model, quotient};
+pub use figures::{Figures, Gun, Model, product, quotient};
 pub use flaws::{ABOUT_LIMIT, Flaw, NAME_LIMIT, WIDTH_LIMIT};
 pub use sheet::Entry;
 

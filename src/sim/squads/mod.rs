@@ -26,6 +26,7 @@ pub use build::{Build, Exposure};
 pub use field::{Dice, Field};
 pub use formation::Post;
 pub use march::STEP_LIMIT;
+pub use melee::chance_to_hit;
 pub use missiles::{Missile, in_line_of_fire};
 pub use routes::{Planner, Traveller, open_near};
 pub use soldiers::{Action, NOBODY, Soldiers};
