@@ -69,6 +69,7 @@ impl Query {
                 from,
                 to,
                 width: Fx::ZERO,
+                climbs: true,
                 hull: None,
                 team,
                 influences: Vec::new(),

@@ -40,6 +40,11 @@ pub enum Problem {
     /// Two starts of a generated sector are too far apart for the land between to be followed.
     #[error("start {1} is over {SURVEY} m from start {0}, too far to check on a generated sector")]
     Remote(usize, usize),
+    /// It has a keep, which cannot be besieged.
+    #[error(
+        "the keep is not on ground that walls part from start 1, and that a breach could reach"
+    )]
+    Unwalled,
 }
 
 /// How many cells are of a kind that can be walked on.
@@ -55,7 +60,11 @@ impl Sector {
     /// Everything that keeps it from being played. The cost is bounded whatever its size.
     pub fn problems(&self) -> Vec<Problem> {
         let mut problems = Vec::new();
-        if self.starts.len() < 2 {
+        let attack = self.castle.as_ref().zip(self.starts.first());
+        if attack.is_some_and(|(castle, start)| castle.zones(&self.map, start.at).is_none()) {
+            problems.push(Problem::Unwalled);
+        }
+        if self.starts.len() < 2 && attack.is_none() {
             problems.push(Problem::TooFewStarts(self.starts.len()));
         }
         let mut standing = Vec::<(usize, CellPos)>::new();

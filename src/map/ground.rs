@@ -2,7 +2,7 @@
 
 use super::{CHUNK, CellPos, Chunk, ChunkPos, Holder, Map};
 use crate::math::{Fx, UNIT, Vec2};
-use crate::rules::{CellKind, CellKinds, Team};
+use crate::rules::{CellKind, CellKinds, Gait, Team};
 
 /// Reads many nearby cells quickly, by remembering the last chunk it was in.
 #[derive(Clone)]
@@ -23,14 +23,14 @@ struct Patch<'map> {
 }
 
 impl<'map> Ground<'map> {
-    /// The ground for a team, whose own gates are open.
+    /// The ground for a team's soldiers on foot. Its own gates are open.
     pub fn new(map: &'map Map, team: Team) -> Self {
-        Self { map, kinds: map.kinds(), going: map.kinds().going(false), team, last: None }
+        Self { map, kinds: map.kinds(), going: map.kinds().going(Gait::Foot), team, last: None }
     }
 
-    /// The same for a hull that `floats`, to which liquid is plain ground.
-    pub fn afloat(self, floats: bool) -> Self {
-        Self { going: self.kinds.going(floats), ..self }
+    /// The same for another gait.
+    pub fn at_gait(self, gait: Gait) -> Self {
+        Self { going: self.kinds.going(gait), ..self }
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! A map with its name, climate and starts, and the ways of getting one.
 
 use super::generator::Recipe;
-use super::{CellPos, Map, file, usual_size};
+use super::{Castle, CellPos, Map, RING_LIMIT, file, usual_siege_size, usual_size};
 use crate::codec::text::{self, FileError};
 use crate::math::Angle;
 use crate::rules::Rulebook;
@@ -47,6 +47,8 @@ pub struct Sector {
     pub map: Map,
     /// A start for each seat that it has room for.
     pub starts: Vec<Start>,
+    /// Its castle, if it can be besieged.
+    pub castle: Option<Castle>,
 }
 
 static SHIPPED: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/maps");
@@ -69,11 +71,22 @@ impl Sector {
         names
     }
 
-    /// The sector that a player means by `NAME`, `FILE` or `sector:NUMBER[:REGION]`. Only the
-    /// last has a choice of `size`, and it gets a start for each of the `seats`, or two if that is
-    /// more.
+    /// The sector that a player means by `NAME`, `FILE` or `sector:NUMBER[:REGION][:castle[RINGS]]`.
+    /// Only the last has a choice of `size`, and it gets a start for each of the `seats`, or two if
+    /// that is more.
     pub fn open(
         spec: &str,
+        size: Option<u16>,
+        seats: u8,
+        rules: &Rulebook,
+    ) -> Result<Self, FileError> {
+        Self::open_with(spec, false, size, seats, rules)
+    }
+
+    /// The same, but with `castle` a generated sector has one without saying so.
+    pub fn open_with(
+        spec: &str,
+        mut castle: bool,
         size: Option<u16>,
         seats: u8,
         rules: &Rulebook,
@@ -81,18 +94,44 @@ impl Sector {
         let fault = |cause: &str| FileError::new(spec, cause);
         let name = spec.trim().to_lowercase();
         if let Some(rest) = name.strip_prefix("sector:") {
-            let (number, region) = rest.split_once(':').map_or((rest, None), |(n, r)| (n, Some(r)));
-            let region = region.map(|word| {
-                let known = Region::ALL.iter().find(|(name, _)| *name == word.trim());
-                known
-                    .map(|known| known.1)
-                    .ok_or_else(|| fault("a region is temperate, desert or snow"))
-            });
-            let number = number.trim().parse().map_err(|_| {
+            let (mut words, mut region, mut rings) = (rest.split(':').map(str::trim), None, None);
+            let number = words.next().and_then(|word| word.parse().ok()).ok_or_else(|| {
                 fault(&format!("a sector's number is a whole number from 0 to {}", u64::MAX))
             })?;
-            let size = size.unwrap_or(usual_size(seats));
-            return Self::generate_in(number, region.transpose()?, size, seats.max(2), rules);
+            for word in words {
+                let known = Region::ALL.iter().find(|(name, _)| *name == word);
+                match word.strip_prefix("castle").map(|it| (it.is_empty(), it.trim().parse())) {
+                    Some((true, _)) => castle = true,
+                    Some((_, Ok(count @ 1..=RING_LIMIT))) => (castle, rings) = (true, Some(count)),
+                    Some(_) => {
+                        return Err(fault("a castle has from 1 to 3 rings, as in `castle2`"));
+                    }
+                    None if known.is_some() && region.is_none() => region = known.map(|it| it.1),
+                    None => {
+                        return Err(fault(
+                            "a region is temperate, desert or snow, and `castle` adds a castle",
+                        ));
+                    }
+                }
+            }
+            let seats = seats.max(2);
+            return match castle {
+                true => Self::generate_castle(
+                    number,
+                    region,
+                    rings,
+                    size.unwrap_or(usual_siege_size(seats)),
+                    seats,
+                    rules,
+                ),
+                false => Self::generate_in(
+                    number,
+                    region,
+                    size.unwrap_or(usual_size(seats)),
+                    seats,
+                    rules,
+                ),
+            };
         }
         if size.is_some() {
             return Err(fault("has its own size; only `sector:NUMBER` can be given one"));
@@ -134,10 +173,29 @@ impl Sector {
         rules: &Rulebook,
     ) -> Result<Self, FileError> {
         let region = region.unwrap_or(Recipe::usual_region(number));
-        let recipe = Recipe { number, size, seats, region };
+        Self::of_recipe(Recipe { number, size, seats, region, rings: None }, rules)
+    }
+
+    /// The same with a castle in the middle: of so many `rings`, or of as many as the number picks.
+    pub fn generate_castle(
+        number: u64,
+        region: Option<Region>,
+        rings: Option<u8>,
+        size: u16,
+        seats: u8,
+        rules: &Rulebook,
+    ) -> Result<Self, FileError> {
+        let region = region.unwrap_or(Recipe::usual_region(number));
+        let rings = Some(rings.unwrap_or(Recipe::usual_rings(number, size)));
+        Self::of_recipe(Recipe { number, size, seats, region, rings }, rules)
+    }
+
+    fn of_recipe(recipe: Recipe, rules: &Rulebook) -> Result<Self, FileError> {
+        let Recipe { number, region, .. } = recipe;
         recipe.validate().map_err(|cause| FileError::new(format!("sector:{number}"), cause))?;
         let map = Map::generated(recipe, rules.cells.clone());
         let starts = map.land().map_or_else(Vec::new, |land| land.starts().to_vec());
-        Ok(Self { name: format!("Sector {number}"), region, map, starts })
+        let castle = recipe.keep().map(Castle::round);
+        Ok(Self { name: format!("Sector {number}"), region, map, starts, castle })
     }
 }

@@ -290,6 +290,7 @@ mod tests {
                 from,
                 to,
                 width: Fx::ZERO,
+                climbs: true,
                 hull: None,
                 team: Team(0),
                 influences: vec![],

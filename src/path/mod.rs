@@ -73,7 +73,9 @@ pub struct Request {
     pub to: Vec2,
     /// The front that it would like to keep, in metres; 0 for one soldier.
     pub width: Fx,
-    /// In place of that, a hull: no gap that is too small for it is used.
+    /// Whether it takes stairs, ladders and ramparts.
+    pub climbs: bool,
+    /// In place of those, a hull: no gap that is too small for it is used.
     pub hull: Option<Hull>,
     /// Whose gates are open.
     pub team: Team,
@@ -118,7 +120,7 @@ impl Nav {
 
     /// As [`Nav::prepare`], for travellers of one width. Says whether it covered the whole map.
     pub fn prepare_for(&mut self, map: &Map, width: Fx) -> bool {
-        self.atlas().prepare(map, Front::of(width))
+        self.atlas().prepare(map, Front::of(width, true))
     }
 
     fn atlas(&self) -> MutexGuard<'_, Atlas> {

@@ -46,7 +46,9 @@ impl<'a> Scout<'a> {
     pub fn new(atlas: &'a mut Atlas, map: &'a Map, request: &Request, discs: &'a [Disc]) -> Self {
         atlas.follow(map);
         let who = Traveller {
-            front: request.hull.map_or_else(|| Front::of(request.width), Front::of_hull),
+            front: request
+                .hull
+                .map_or_else(|| Front::of(request.width, request.climbs), Front::of_hull),
             team: request.team,
         };
         Self { atlas, who, map, discs, work: 0 }

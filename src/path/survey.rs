@@ -4,7 +4,7 @@ use super::Hull;
 use super::cost::{PLAIN, Rate, rate};
 use crate::map::{CHUNK, CellPos, Chunk, ChunkPos, Ground, Map};
 use crate::math::{Fx, fx, ratio};
-use crate::rules::Team;
+use crate::rules::{Gait, Team};
 use std::array::from_fn;
 use std::ops::Range;
 use wide::u8x16;
@@ -62,11 +62,13 @@ type Bits = [u64; 64];
 pub struct Front(pub usize);
 
 impl Front {
-    /// How many there are for squads. They come first.
+    /// How many there are for squads on foot. They come first, and then as many for other squads.
     pub const OF_SQUADS: usize = 5;
 
+    const FIRST_HULL: usize = 2 * Self::OF_SQUADS;
+
     /// How many there are, with each size of hull on land and afloat.
-    pub const COUNT: usize = Self::OF_SQUADS + 2 * HULL_SIZES;
+    pub const COUNT: usize = Self::FIRST_HULL + 2 * HULL_SIZES;
 
     /// The smallest class that holds a hull, or else the largest.
     pub fn of_hull(hull: Hull) -> Self {
@@ -76,26 +78,35 @@ impl Front {
             .saturating_ceil()
             .to_num::<i32>()
             .clamp(0, HULL_SIZES as i32 - 1);
-        Self(Self::OF_SQUADS + 2 * size as usize + usize::from(hull.floats))
+        Self(Self::FIRST_HULL + 2 * size as usize + usize::from(hull.floats))
     }
 
-    /// For a class of hulls, the whole cells on either side of the middle one, and whether it floats.
-    fn hull(self) -> Option<(usize, bool)> {
-        self.0.checked_sub(Self::OF_SQUADS).map(|class| (class / 2 + 1, class % 2 == 1))
+    /// For a class of hulls, the whole cells on either side of the middle one.
+    fn hull(self) -> Option<usize> {
+        self.0.checked_sub(Self::FIRST_HULL).map(|class| class / 2 + 1)
+    }
+
+    fn gait(self) -> Gait {
+        match self.hull() {
+            Some(_) => Gait::of_hull(self.0 % 2 == 1),
+            None if self.0 < Self::OF_SQUADS => Gait::Foot,
+            None => Gait::Level,
+        }
     }
 
     /// The narrowest class that holds a width, or else the widest. Up to a cell is one soldier.
-    pub fn of(width: Fx) -> Self {
+    pub fn of(width: Fx, climbs: bool) -> Self {
         let holds = |&room: &usize| width <= fx(2 * room as i32).max(Fx::ONE);
-        Self(ELBOW_ROOM.iter().position(holds).unwrap_or(Self::OF_SQUADS - 1))
+        let class = ELBOW_ROOM.iter().position(holds).unwrap_or(Self::OF_SQUADS - 1);
+        Self(if climbs { class } else { Self::OF_SQUADS + class })
     }
 
     /// How far outside a chunk a cell can be and still change its rates.
     pub fn reach(self) -> i32 {
-        if let Some((cells, _)) = self.hull() {
+        if let Some(cells) = self.hull() {
             return (1 + cells + HULL_MARGIN) as i32;
         }
-        let room = ELBOW_ROOM[self.0];
+        let room = ELBOW_ROOM[self.0 % Self::OF_SQUADS];
         (if room == 0 { 1 } else { 1 + room + BOULDER }) as i32
     }
 }
@@ -120,11 +131,11 @@ pub fn overlaps(
 
 /// The rates of the chunk at `origin`, and whether a gate makes them depend on the team.
 pub fn survey(map: &Map, team: Team, origin: CellPos, front: Front) -> (Plot<Rate>, bool) {
-    let (mut by_kind, floats) = ([0; 256], front.hull().is_some_and(|hull| hull.1));
+    let (mut by_kind, gait) = ([0; 256], front.gait());
     for id in map.kinds().iter().map(|(_, kind)| usize::from(kind.id.0)) {
-        by_kind[id] = rate(map.kinds().going(floats)[id]);
+        by_kind[id] = rate(map.kinds().going(gait)[id]);
     }
-    let (mut ground, mut gated) = (Ground::new(map, team).afloat(floats), false);
+    let (mut ground, mut gated) = (Ground::new(map, team).at_gait(gait), false);
     let (mut window, corner) = ([[0; 64]; 64], origin.offset(-(MARGIN as i32), -(MARGIN as i32)));
     for (at, columns, rows) in overlaps(map, origin, front.reach()) {
         let chunk: &Chunk = map.chunk(at);
@@ -145,11 +156,11 @@ pub fn survey(map: &Map, team: Team, origin: CellPos, front: Front) -> (Plot<Rat
     for (row, found) in rates.chunks_exact_mut(SIDE).zip(&window[MARGIN - 1..]) {
         row.copy_from_slice(&found[MARGIN - 1..][..SIDE]);
     }
-    if let Some((cells, _)) = front.hull() {
+    if let Some(cells) = front.hull() {
         let closed = too_near(&window.map(blocked), cells);
         each_set(&mut rates, |y| closed[y], |rate| *rate = 0);
         squeeze(&mut rates, &closed, closed, HULL_MARGIN, HULL_SQUEEZE);
-    } else if let room @ 1.. = ELBOW_ROOM[front.0] {
+    } else if let room @ 1.. = ELBOW_ROOM[front.0 % Front::OF_SQUADS] {
         let blocked = window.map(blocked);
         squeeze(&mut rates, &blocked, walls(&blocked), room, SQUEEZE);
     }

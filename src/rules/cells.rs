@@ -28,6 +28,26 @@ impl CellKindId {
     pub const ROAD: Self = Self(12);
     pub const BRIDGE: Self = Self(13);
     pub const FOREST: Self = Self(14);
+    pub const STAIRS: Self = Self(15);
+    pub const LADDER: Self = Self(16);
+}
+
+/// What sort of ground something can cross.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gait {
+    /// Soldiers on foot, who alone climb to what is elevated.
+    Foot,
+    /// Riders, engines and most hulls.
+    Level,
+    /// Hover hulls, to which liquid is plain ground.
+    Afloat,
+}
+
+impl Gait {
+    /// That of a hull.
+    pub fn of_hull(floats: bool) -> Self {
+        if floats { Self::Afloat } else { Self::Level }
+    }
 }
 
 /// How cells of one kind behave.
@@ -52,9 +72,12 @@ pub struct CellKind {
     /// Whether only its owner's team may pass, as through a gate.
     #[serde(default)]
     pub owners_only: bool,
-    /// Whether those who stand here shoot, and are shot at, over walls.
+    /// Whether only soldiers on foot stand here, and shoot and are shot at over walls.
     #[serde(default)]
     pub elevated: bool,
+    /// The share of arrows and cannon shots from lower ground that miss whoever stands here.
+    #[serde(default, deserialize_with = "up_to::<_, 1>")]
+    pub cover: Fx,
     /// Whether hover hulls cross it, whatever its passability.
     #[serde(default)]
     pub liquid: bool,
@@ -76,10 +99,8 @@ impl CellKind {
 pub struct CellKinds {
     /// Each with its name, in order of id.
     all: Vec<(String, CellKind)>,
-    /// The figure that is read most, again, where any id finds it with no check.
-    passabilities: [Fx; 256],
-    /// The same for a hull that floats.
-    afloat: [Fx; 256],
+    /// The figure that is read most, again for each [`Gait`], where any id finds it with no check.
+    going: [[Fx; 256]; 3],
 }
 
 impl CellKinds {
@@ -99,13 +120,13 @@ impl CellKinds {
     /// What a kind multiplies speed by.
     #[inline]
     pub fn passability(&self, id: CellKindId) -> Fx {
-        self.passabilities[usize::from(id.0)]
+        self.going(Gait::Foot)[usize::from(id.0)]
     }
 
-    /// What every kind multiplies speed by, for a hull that `floats` or for anything else.
+    /// What every kind multiplies speed by.
     #[inline]
-    pub fn going(&self, floats: bool) -> &[Fx; 256] {
-        if floats { &self.afloat } else { &self.passabilities }
+    pub fn going(&self, gait: Gait) -> &[Fx; 256] {
+        &self.going[gait as usize]
     }
 
     /// Whether there is a kind with this id.
@@ -132,7 +153,7 @@ impl TryFrom<BTreeMap<String, CellKind>> for CellKinds {
 
     fn try_from(named: BTreeMap<String, CellKind>) -> Result<Self, String> {
         let mut kinds: Vec<_> = named.into_iter().collect();
-        let least = usize::from(CellKindId::FOREST.0) + 1;
+        let least = usize::from(CellKindId::LADDER.0) + 1;
         if !(least..=Self::LIMIT).contains(&kinds.len()) {
             return Err(format!("there must be from {least} to {} cell kinds", Self::LIMIT));
         }
@@ -152,12 +173,15 @@ impl TryFrom<BTreeMap<String, CellKind>> for CellKinds {
                 return Err(format!("cell kinds `{twin}` and `{name}` have the same symbol"));
             }
         }
-        let [passabilities, afloat] = [false, true].map(|floats| {
-            let going =
-                |kind: &CellKind| if floats && kind.liquid { Fx::ONE } else { kind.passability };
+        let going = [Gait::Foot, Gait::Level, Gait::Afloat].map(|gait| {
+            let going = |kind: &CellKind| match gait {
+                Gait::Level | Gait::Afloat if kind.elevated => Fx::ZERO,
+                Gait::Afloat if kind.liquid => Fx::ONE,
+                _ => kind.passability,
+            };
             std::array::from_fn(|id| kinds.get(id).map_or(Fx::ZERO, |kind| going(&kind.1)))
         });
-        Ok(Self { all: kinds, passabilities, afloat })
+        Ok(Self { all: kinds, going })
     }
 }
 

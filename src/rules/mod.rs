@@ -11,16 +11,18 @@ mod figure;
 mod file;
 mod kinds;
 mod robots;
+mod siege;
 mod soldiers;
 mod source;
 mod tactics;
 mod technology;
 
 pub use buildings::{BuildingId, BuildingKind, BuildingKinds, Form, Purpose};
-pub use cells::{CellKind, CellKindId, CellKinds};
+pub use cells::{CellKind, CellKindId, CellKinds, Gait};
 pub use design::{Design, Figures, Flaw, Gun, Model, product, quotient};
 pub use economy::EconomyRules;
 pub use robots::{HullRules, HullType, Robots};
+pub use siege::{SiegeRules, SiegeValues};
 pub use soldiers::{
     Charge, KindId, MissileWeapon, People, Role, SQUAD_LIMIT, SoldierKind, SoldierKinds, Spear,
     Weapon,
@@ -66,4 +68,6 @@ pub struct Rulebook {
     pub march: March,
     /// What squads value.
     pub values: Values,
+    /// How castles are stormed.
+    pub siege: SiegeRules,
 }

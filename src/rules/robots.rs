@@ -1,5 +1,6 @@
 //! The figures of hulls and parts, from which a [`Design`](super::Design)'s own are worked out.
 
+use super::Gait;
 use super::figure::{count, fine, hundredths, positive, up_to};
 use crate::math::{Fine, Fx};
 use serde::{Deserialize, Serialize};
@@ -38,6 +39,11 @@ impl HullType {
     /// Whether it crosses water in the ground layer.
     pub fn floats(self) -> bool {
         self == Self::Hover
+    }
+
+    /// What ground it can cross.
+    pub fn gait(self) -> Gait {
+        Gait::of_hull(self.floats())
     }
 }
 

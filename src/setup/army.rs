@@ -2,7 +2,7 @@
 
 use crate::map::Ground;
 use crate::math::{Fx, Vec2, fx};
-use crate::rules::{People, Role, Rulebook};
+use crate::rules::{KindId, People, Role, Rulebook};
 use crate::sim::{Company, Event, Order, Post, Refusal, Seat, World};
 
 /// Parts of the budget in a hundred.
@@ -30,14 +30,23 @@ pub fn cheapest(rules: &Rulebook) -> u32 {
         .unwrap_or(u32::MAX)
 }
 
-/// A balanced army: again and again, a squad of whichever kind is furthest below its share.
+/// A balanced army for the open field.
 pub fn pick(rules: &Rulebook, people: People, budget: u32) -> Vec<Company> {
-    let mut spent: Vec<_> =
-        rules.soldiers.fielded(people).map(|(kind, _)| (Company::usual(kind, rules), 0)).collect();
+    pick_by(rules, people, budget, |kind| share(rules.soldiers[kind].role))
+}
+
+/// Again and again, a squad of whichever kind is furthest below its `share`. With 0 it has none.
+pub fn pick_by(
+    rules: &Rulebook,
+    people: People,
+    budget: u32,
+    share: impl Fn(KindId) -> u32,
+) -> Vec<Company> {
+    let kinds = || rules.soldiers.fielded(people).filter(|it| share(it.0) > 0);
+    let mut spent: Vec<_> = kinds().map(|(kind, _)| (Company::usual(kind, rules), 0)).collect();
     let (mut squads, mut left) = (Vec::new(), budget);
     let claim = |(squad, spent): &&mut (Company, u32)| {
-        u64::from(spent + squad.cost(rules) / 2) * 100
-            / u64::from(share(rules.soldiers[squad.kind].role))
+        u64::from(spent + squad.cost(rules) / 2) * 100 / u64::from(share(squad.kind))
     };
     while let Some((squad, spent)) = spent.iter_mut().min_by_key(claim) {
         if squad.cost(rules) > left {
@@ -48,8 +57,7 @@ pub fn pick(rules: &Rulebook, people: People, budget: u32) -> Vec<Company> {
         squads.push(*squad);
     }
     // What is left buys as many of the cheapest as it can.
-    if let Some((kind, figures)) = rules.soldiers.fielded(people).min_by_key(|(_, kind)| kind.cost)
-    {
+    if let Some((kind, figures)) = kinds().min_by_key(|(_, kind)| kind.cost) {
         let count = (left / u32::from(figures.cost)).min(figures.squad.into()) as u16;
         squads.extend(
             (count >= 8 || (count > 0 && squads.is_empty())).then_some(Company { kind, count }),

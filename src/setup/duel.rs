@@ -110,8 +110,13 @@ pub fn duel(forces: [&Force; 2], rules: &Shared<Rulebook>, seed: u64) -> Result<
     let sides = (0..2)
         .map(|n| Side::new(Team(n), People::default(), starts[usize::from(n)], fx(70), budget));
     let map = Map::drawn(PLAIN, PLAIN, rules.cells.clone(), |_| Cell::of(CellKindId::GRASS));
-    let sector =
-        Sector { name: "The plain".into(), region: Default::default(), map, starts: starts.into() };
+    let sector = Sector {
+        name: "The plain".into(),
+        region: Default::default(),
+        map,
+        starts: starts.into(),
+        castle: None,
+    };
     let mut world = World::new(&sector, rules.clone(), sides.collect(), seed, TIME_LIMIT);
     for (force, seat) in forces.into_iter().zip(0..) {
         force.deploy(&mut world, Seat(seat), budget, rules)?;

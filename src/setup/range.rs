@@ -142,6 +142,7 @@ impl Range {
             region: Default::default(),
             map: Map::drawn(SIZE[0], SIZE[1], rules.cells.clone(), cell),
             starts: starts.into(),
+            castle: None,
         };
         let limit = Plan::MINUTES * Plan::MINUTE;
         let mut world =

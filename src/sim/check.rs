@@ -53,6 +53,7 @@ impl World {
         }
         ensure(next == all, "a soldier or a robot has no squad")?;
         self.check_bases()?;
+        self.check_siege()?;
         self.check_ordnance()?;
         self.check_programs()?;
         self.check_pending()
@@ -158,6 +159,8 @@ impl World {
         let room = |value: Fx| up_to(value.saturating_abs(), 2000);
         let sound = squad.queue.len() <= QUEUE_LIMIT
             && points.all(|at| self.on_map(at))
+            && squad.intent.is_none_or(|intent| self.on_map(intent.at))
+            && tasks().all(|task| !matches!(task, Task::Scale(climb) if !self.is_climb(*climb)))
             && cells.chain(squad.wall).all(|cell| self.map.contains(cell))
             && squad
                 .foe

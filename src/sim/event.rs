@@ -82,6 +82,18 @@ pub enum Event {
     Crashed(Programmed),
     /// A cell lost its last hit point.
     CellBroken(CellPos),
+    /// Ladders have been raised, or thrown down.
+    Ladders {
+        /// The rampart that they lead to.
+        at: CellPos,
+        /// Whether they stand.
+        up: bool,
+    },
+    /// The attackers have the keep to themselves, or have it no longer.
+    Keep {
+        /// Whether they have it.
+        taken: bool,
+    },
     /// A building has unfolded, and can work.
     Unfolded(SquadId),
     /// A building has finished a job.
@@ -136,6 +148,14 @@ pub enum Refusal {
     Unbreakable,
     #[error("These weapons cannot pierce it: bring a ram or a catapult")]
     TooWeak,
+    #[error("Only soldiers on foot climb ladders")]
+    CannotClimb,
+    #[error("Ladders need a wall with a rampart behind it")]
+    NoRampart,
+    #[error("Those are not allowed in this siege")]
+    Banned,
+    #[error("Only soldiers and robots can be handed to the computer")]
+    NoTroops,
     #[error("That is outside your placement zone")]
     OutsideZone,
     #[error("There is no room there")]

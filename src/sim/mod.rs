@@ -9,12 +9,14 @@ mod event;
 mod fog;
 mod grid;
 mod hit;
+mod intent;
 mod muster;
 mod obey;
 mod order;
 mod programs;
 mod robots;
 mod side;
+mod siege;
 mod squads;
 mod view;
 mod wheel;
@@ -27,6 +29,7 @@ pub use base::{
 pub use event::{Event, Refusal};
 pub use fog::{FOG_CELL, Sight};
 pub use hit::Hit;
+pub use intent::{Aim, Intent};
 pub use muster::{Company, SOLDIER_LIMIT};
 pub use order::{Aggression, Command, Formation, Goal, ORDER_SQUAD_LIMIT, Order};
 pub use programs::{
@@ -38,6 +41,7 @@ pub use robots::{
     Weapon,
 };
 pub use side::{Outcome, Phase, Seat, Side, SquadId};
+pub use siege::{Climb, Ladder, Siege};
 pub use squads::{Action, Choice, Missile, Post, Task, Term, Valued, chance_to_hit};
 pub use view::{
     BuildingView, Condition, Posting, ProgramView, RobotView, SoldierView, SquadView, View,
@@ -89,6 +93,8 @@ pub struct World {
     commands: u32,
     programs: programs::Programs,
     bases: base::Bases,
+    siege: Option<Siege>,
+    ladders: Vec<Ladder>,
     timers: Wheel<Timer>,
     planner: Planner,
     /// A cache.
@@ -150,6 +156,8 @@ impl World {
             commands: 0,
             programs: Default::default(),
             bases: Default::default(),
+            siege: None,
+            ladders: Vec::new(),
             timers: Wheel::default(),
             planner: Planner::default(),
             nav: Nav::default(),
@@ -218,6 +226,7 @@ impl World {
         self.take_aim(&mut field);
         self.aim_robots(&field);
         self.work(&mut field);
+        self.tend_ladders(&mut field);
         self.grow_bases(&mut field);
     }
 
@@ -273,5 +282,6 @@ impl World {
     pub fn drop_caches(&mut self) {
         self.nav = Nav::default();
         self.map.drop_caches();
+        self.siege.iter_mut().for_each(Siege::drop_caches);
     }
 }

@@ -1,6 +1,6 @@
 //! Picking and placing armies before the battle.
 
-use super::squads::{Post, Squad};
+use super::squads::{Build, Post, Squad};
 use super::{Goal, Refusal, Seat, Side, SquadId, World};
 use crate::map::Ground;
 use crate::math::{Vec2, fx};
@@ -60,9 +60,9 @@ impl World {
             return Err(Refusal::TooManySoldiers);
         }
         let (id, team, index) = self.next_squad(seat)?;
-        let at = self.open_ground(seat, post.at).ok_or(Refusal::NoRoom)?;
 
         let squad = Squad::new(id, team, companies, &self.rules, self.soldiers.len() as u32);
+        let at = self.open_ground(&squad, post.at).ok_or(Refusal::NoRoom)?;
         self.soldiers.enlist(index, companies, &self.rules);
         self.squads.push(squad);
         self.sides[usize::from(seat.0)].roll.push(Some(index));
@@ -106,6 +106,7 @@ impl World {
             if !kind.serves(side.people) {
                 return Err(Refusal::WrongPeople);
             }
+            self.check_allowed(self.rules.soldiers.name(company.kind))?;
             if companies.len() > 1 && (kind.charge.is_some() || kind.role.is_engine()) {
                 return Err(Refusal::BadMix);
             }
@@ -138,16 +139,16 @@ impl World {
         self.army(seat).fold(budget, |left, squad| left.saturating_sub(squad.cost))
     }
 
-    /// The point itself if a seat's soldiers can stand there, or the nearest place where they can.
-    fn open_ground(&self, seat: Seat, at: Vec2) -> Option<Vec2> {
-        let team = self.sides[usize::from(seat.0)].team;
-        super::squads::open_near(&mut Ground::new(&self.map, team), self.map.clamp(at), 16)
+    /// The point itself if a squad can stand there, or the nearest place where it can.
+    fn open_ground(&self, squad: &Squad, at: Vec2) -> Option<Vec2> {
+        super::squads::open_near(&mut squad.ground(&self.map), self.map.clamp(at), 16)
     }
 
     /// Hires a squad, and puts it on free ground.
     pub(super) fn muster(&mut self, seat: Seat, companies: &[Company]) -> Result<(), Refusal> {
         self.check_muster(seat, companies)?;
-        self.enlist(seat, companies, self.free_post(seat)).map(drop)
+        let shoots = Build::of(companies, &self.rules).mans_ramparts();
+        self.enlist(seat, companies, self.free_post(seat, shoots)).map(drop)
     }
 
     /// The same for robots.
@@ -158,14 +159,17 @@ impl World {
         count: u16,
     ) -> Result<(), Refusal> {
         self.check_robots(seat, design, count)?;
-        self.enlist_robots(seat, design, count, self.free_post(seat)).map(drop)
+        self.enlist_robots(seat, design, count, self.free_post(seat, false)).map(drop)
     }
 
-    /// The free ground nearest to a seat's start.
-    fn free_post(&self, seat: Seat) -> Post {
+    /// The free ground nearest to a seat's start, or a place in its castle for one that `shoots` or not.
+    fn free_post(&self, seat: Seat, shoots: bool) -> Post {
         const FILE: i32 = 14;
         const RANK: i32 = 8;
         let side = &self.sides[usize::from(seat.0)];
+        if let Some(post) = self.garrison_post(side.team, shoots) {
+            return post;
+        }
         let (middle, facing) = (side.start.at.centre(), side.start.facing);
         let mut ground = Ground::new(&self.map, side.team);
         let reach = (side.zone.to_num::<i32>() / RANK).min(16);
@@ -206,11 +210,14 @@ impl World {
     pub(super) fn place(&mut self, seat: Seat, squads: &[u32], goal: Goal) -> Result<(), Refusal> {
         let side = &self.sides[usize::from(seat.0)];
         let mut posts = self.posts(squads, goal, false);
-        for post in &mut posts {
-            if !side.start.at.centre().within(post.at, side.zone) {
+        for (post, &index) in posts.iter_mut().zip(squads) {
+            let open = self.open_ground(&self.squads[index as usize], post.at);
+            // The nearest open ground may be on the other side of a wall.
+            let crosses = |at| self.siege.is_some() && !self.may_place(side, at);
+            if !self.may_place(side, post.at) || open.is_some_and(crosses) {
                 return Err(Refusal::OutsideZone);
             }
-            post.at = self.open_ground(seat, post.at).ok_or(Refusal::NoRoom)?;
+            post.at = open.ok_or(Refusal::NoRoom)?;
         }
         // Robots may find no room, and then nobody moves.
         let before = (self.squads.clone(), self.robots.clone(), self.soldiers.clone());

@@ -22,7 +22,9 @@ impl World {
         let placed = side.ok_or(Refusal::NotPlaying)?.ready;
         match (order, self.phase) {
             (_, Phase::Over(_)) => return Err(Refusal::Over),
-            (Order::Command { .. }, Phase::Placement) => return Err(Refusal::NotBegun),
+            (Order::Command { .. } | Order::Proxy { .. }, Phase::Placement) => {
+                return Err(Refusal::NotBegun);
+            }
             (
                 Order::Muster { .. }
                 | Order::MusterRobots { .. }
@@ -38,7 +40,15 @@ impl World {
                 let queue =
                     *queue && squads.iter().all(|&squad| !self.squads[squad as usize].self_willed);
                 self.command(&squads, *command, queue, Self::overrule)?;
+                self.delegate(&squads, false).ok();
             }
+            (Order::Delegate { squads, handed }, _) => {
+                self.delegate(&self.addressed(seat, squads)?, *handed)?
+            }
+            (Order::Proxy { squads, command, queue }, _) => {
+                self.command_by_proxy(seat, squads, *command, *queue)
+            }
+            (Order::Intend { squads, intent }, _) => self.intend(seat, squads, *intent),
             (Order::SetFormation { squads, formation }, _) => {
                 for squad in self.addressed(seat, squads)? {
                     self.set_formation(squad, *formation);
@@ -217,6 +227,7 @@ impl World {
             | Command::Lift(_)
             | Command::Dock(_)
             | Command::Unload => self.robot_tasks(squads, command)?,
+            Command::Scale(wall) => self.scaling_tasks(squads, wall)?,
             Command::Pack | Command::Unfold(_) => self.form_tasks(squads, command)?,
             Command::Hold => all(Task::Hold),
             Command::Stop => all(Task::Idle),

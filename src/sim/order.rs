@@ -1,6 +1,6 @@
 //! Orders: the only way that anyone changes a world.
 
-use super::{Chore, Company, Piece, SquadId, WorkOrder};
+use super::{Chore, Company, Intent, Piece, SquadId, WorkOrder};
 use crate::map::CellPos;
 use crate::math::Vec2;
 use crate::rules::{BuildingId, Design};
@@ -21,6 +21,29 @@ pub enum Order {
         command: Command,
         /// Whether it waits behind what they are doing, or replaces it.
         queue: bool,
+    },
+    /// Hands squads to the computer, or takes them back, as any command from the player also does.
+    Delegate {
+        /// Who.
+        squads: Vec<SquadId>,
+        /// Whether the computer is to have them.
+        handed: bool,
+    },
+    /// The computer's command, for those of the squads that are still handed to it.
+    Proxy {
+        /// Who.
+        squads: Vec<SquadId>,
+        /// What.
+        command: Command,
+        /// Whether it waits behind what they are doing, or replaces it.
+        queue: bool,
+    },
+    /// Notes what the computer means squads to do, for friends and onlookers to see.
+    Intend {
+        /// Who.
+        squads: Vec<SquadId>,
+        /// What.
+        intent: Option<Intent>,
     },
     /// Changes how squads stand.
     SetFormation {
@@ -119,6 +142,8 @@ pub enum Command {
     Attack(SquadId),
     /// Break this cell, or the wreck on it.
     Breach(CellPos),
+    /// Soldiers on foot: raise ladders against the wall at this cell, and go up to its rampart.
+    Scale(CellPos),
     /// Stay with this friend, and fight whoever comes near it.
     Guard(SquadId),
     /// Go there, and fight round it by your own judgement.

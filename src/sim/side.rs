@@ -76,9 +76,10 @@ impl World {
         *self.sides.get(usize::from(id.seat.0))?.roll.get(usize::from(id.number))?
     }
 
-    /// Ends the match if at most one team still fights, or time is up.
+    /// Ends the match if at most one team still fights, a keep has fallen, or time is up.
     pub(super) fn judge(&mut self, events: &mut Vec<Event>) {
         let Phase::Fighting { since } = self.phase else { return };
+        let conquerors = self.judge_keep(events);
         let fights = |index: &u32| self.squads[*index as usize].alive > 0;
         let mut teams = (self.sides.iter())
             .filter(|side| !side.resigned && side.roll.iter().flatten().any(fights))
@@ -87,8 +88,10 @@ impl World {
         // A lone side, as in a drill, has nobody to beat.
         let winner = if self.sides.len() > 1 && teams.all(|team| Some(team) == first) {
             first
+        } else if conquerors.is_some() {
+            conquerors
         } else if lasted >= self.time_limit || self.tick + 1 >= LAST_TICK {
-            None
+            self.defenders()
         } else {
             return;
         };

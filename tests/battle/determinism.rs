@@ -145,7 +145,8 @@ fn cluttered(rules: &Shared<Rulebook>, seed: u64) -> World {
         };
         Cell::of(redlamp::rules::CellKindId(kind as u8))
     });
-    let sector = Sector { name: "Clutter".into(), region: Default::default(), map, starts };
+    let sector =
+        Sector { name: "Clutter".into(), region: Default::default(), map, starts, castle: None };
     Plan { seed, budget: 2100, ..Plan::new(sector, rules.clone(), vec![Player::Human; 2]) }
         .build()
         .unwrap()

@@ -69,8 +69,13 @@ impl Yard {
         });
         let starts = [(60, 60), (340, 340), (340, 60)]
             .map(|(x, y)| Start { at: CellPos::new(x, y), facing: Angle(0) });
-        let sector =
-            Sector { name: "Yard".into(), region: Default::default(), map, starts: starts.into() };
+        let sector = Sector {
+            name: "Yard".into(),
+            region: Default::default(),
+            map,
+            starts: starts.into(),
+            castle: None,
+        };
         let side = |n: usize| Side::new(Team(n as u8), People::default(), starts[n], fx(100), 0);
         let mut world = World::new(&sector, rules, (0..seats).map(side).collect(), 1, u32::MAX);
         world.begin_conquest(terms);

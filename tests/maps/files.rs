@@ -68,8 +68,13 @@ fn any_drawn_sector_survives_the_trip_through_text() {
             facing: Angle(rng.bits() as u16),
         };
         let starts = (0..width % 9).map(start).collect();
-        let sector =
-            Sector { name: ": Ørn, the #1 «map»".into(), region: Region::Desert, map, starts };
+        let sector = Sector {
+            name: ": Ørn, the #1 «map»".into(),
+            region: Region::Desert,
+            map,
+            starts,
+            castle: None,
+        };
         assert_eq!(checksum(&parse(&sector.to_text()).unwrap()), checksum(&sector));
     }
 }

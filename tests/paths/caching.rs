@@ -18,6 +18,7 @@ fn random_request(rng: &mut Rng, map: &Map) -> Request {
         cost: rng.spread(fx(2)),
     });
     Request {
+        climbs: true,
         hull,
         influences: influences.collect(),
         team: Team(rng.below(2) as u8),

@@ -52,7 +52,15 @@ pub fn at(x: i32, y: i32) -> Vec2 {
 }
 
 pub fn trip(from: Vec2, to: Vec2, width: i32) -> Request {
-    Request { from, to, width: fx(width), hull: None, team: Team(0), influences: Vec::new() }
+    Request {
+        from,
+        to,
+        width: fx(width),
+        climbs: true,
+        hull: None,
+        team: Team(0),
+        influences: Vec::new(),
+    }
 }
 
 /// The route, and the work that it took.

@@ -169,6 +169,7 @@ fn absurd_requests_end_on_the_map() {
             from: low,
             to: high,
             width: extreme,
+            climbs: true,
             hull: None,
             team: Team(255),
             influences,

@@ -75,6 +75,7 @@ calls! {
         Attack = attack(who, unit) 100 "Destroy an enemy, or go and look for a landmark.";
         Guard = guard(who, unit) 100 "Stay with a friend.";
         Breach = breach(who, place) 100 "Break the wall or wreck there.";
+        Scale = scale(who, place) 100 "Raise ladders against the wall there, and go up to its rampart.";
         Ram = ram(who, unit) 100 "Robots: drive into an enemy.";
         Mine = mine(who, place) 100 "Robots with drills: mine there.";
         Salvage = salvage(who, place) 100 "Robots with holds: take in the wreck there.";

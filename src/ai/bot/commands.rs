@@ -73,6 +73,7 @@ impl Turn<'_> {
             Lead::AttackArea => Command::AttackArea(there()?),
             Lead::Patrol => Command::Patrol(there()?),
             Lead::Breach => Command::Breach(CellPos::of(there()?)),
+            Lead::Scale => Command::Scale(CellPos::of(there()?)),
             Lead::Mine => Command::Mine(CellPos::of(there()?)),
             Lead::Salvage => Command::Salvage(CellPos::of(there()?)),
             Lead::Unload => Command::Unload,

@@ -83,6 +83,7 @@ fn doing(squad: SquadView) -> (&'static str, Option<&'static str>) {
         Some(Task::AttackMove(_) | Task::Attack(_)) => ("Attacking", Some("faster")),
         Some(Task::Patrol { .. }) => ("Patrolling", Some("patrol")),
         Some(Task::Breach(_)) => ("Breaking through", Some("breach")),
+        Some(Task::Scale(_)) => ("Raising ladders", Some("breach")),
         Some(Task::Guard(_)) => ("Guarding", Some("guard")),
         Some(Task::AttackArea(_)) => ("Attacking an area", Some("attack-area")),
         Some(Task::Ram(_)) => ("Ramming", Some("ram-robot")),

@@ -62,7 +62,9 @@ fn sketch(
         Command::AttackArea(at) => ((at, Vec::new()), ALARM, Some("attack-area")),
         Command::Attack(id) => (centre(id)?, ALARM, Some("attack-move")),
         Command::Guard(id) => (centre(id)?, ESCORT, Some("guard")),
-        Command::Breach(cell) => ((cell.centre(), Vec::new()), ALARM, Some("breach")),
+        Command::Breach(cell) | Command::Scale(cell) => {
+            ((cell.centre(), Vec::new()), ALARM, Some("breach"))
+        }
         Command::Ram(id) => (centre(id)?, ALARM, Some("ram-robot")),
         Command::Mine(cell) => ((cell.centre(), Vec::new()), GOLD, Some("mine")),
         Command::Salvage(cell) => ((cell.centre(), Vec::new()), GOLD, Some("salvage")),
@@ -275,6 +277,7 @@ fn draw_tasks(painter: &Painter, field: Field, squad: SquadView, selected: usize
                 ((Some(camera.to_screen(cell.centre())), None), GOLD)
             }
             Task::Breach(cell) => ((Some(camera.to_screen(cell.centre())), None), ALARM),
+            Task::Scale(climb) => ((Some(camera.to_screen(climb.top.centre())), None), ALARM),
         };
         let Some(to) = to else { continue };
         let mut way = vec![from];

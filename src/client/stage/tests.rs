@@ -18,7 +18,8 @@ fn conquest() -> World {
     let map = Map::drawn(420, 160, rules.cells.clone(), |_| Cell::of(CellKindId::GRASS));
     let start = |x, degrees| Start { at: CellPos::new(x, 80), facing: Angle::degrees(degrees) };
     let starts = vec![start(70, 0), start(350, 180)];
-    let sector = Sector { name: "Field".into(), region: Default::default(), map, starts };
+    let sector =
+        Sector { name: "Field".into(), region: Default::default(), map, starts, castle: None };
     let plan = Plan::new(sector, rules, vec![Player::Human; 2]);
     plan.in_mode(Mode::Conquest(Terms::default())).build().unwrap()
 }

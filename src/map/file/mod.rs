@@ -4,6 +4,7 @@ mod lines;
 mod moving_ai;
 mod patch;
 mod read;
+mod siege;
 mod write;
 
 use super::{Holder, Mark, Sector};

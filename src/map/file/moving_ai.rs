@@ -59,5 +59,11 @@ pub(super) fn read(mut lines: Lines<'_>, rules: &Rulebook) -> Result<Sector, Fil
         Cell { ore: PLAIN_ORE, ..Cell::of(kind) }
     });
     let starts = starts::pick(&map);
-    Ok(Sector { name: name_of_file(lines.file), region: Region::Temperate, map, starts })
+    Ok(Sector {
+        name: name_of_file(lines.file),
+        region: Region::Temperate,
+        map,
+        starts,
+        castle: None,
+    })
 }

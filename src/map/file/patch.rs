@@ -107,11 +107,20 @@ pub(super) fn place(
     Ok(CellPos::new(x, line.number("a row of the map", 0..=i32::from(height) - 1)?))
 }
 
+/// Reads a cell, or two opposite corners. Gives the north-west one and the south-east.
+pub(super) fn rectangle(
+    line: &mut Line<'_>,
+    sides: (u16, u16),
+) -> Result<(CellPos, CellPos), FileError> {
+    let a = place(line, sides)?;
+    let b = if line.accept("to") { place(line, sides)? } else { a };
+    Ok((CellPos::new(a.x.min(b.x), a.y.min(b.y)), CellPos::new(a.x.max(b.x), a.y.max(b.y))))
+}
+
 /// Carries out the rest of a `set` line. `covered` counts the cells of all such lines.
 pub(super) fn set(line: &mut Line<'_>, map: &mut Map, covered: &mut u64) -> Result<(), FileError> {
     let sides = (map.width() as u16, map.height() as u16);
-    let from = place(line, sides)?;
-    let to = if line.accept("to") { place(line, sides)? } else { from };
+    let (from, to) = rectangle(line, sides)?;
     let mut parts = Vec::new();
     while parts.is_empty() || (!line.is_done() && parts.len() < PARTS.len()) {
         parts.push(line.choice(&PARTS)?(line, map.kinds())?);
@@ -122,8 +131,8 @@ pub(super) fn set(line: &mut Line<'_>, map: &mut Map, covered: &mut u64) -> Resu
             line.fault(format!("the `set` lines cover more than the limit of {CELL_LIMIT} cells"))
         );
     }
-    for y in from.y.min(to.y)..=from.y.max(to.y) {
-        for x in from.x.min(to.x)..=from.x.max(to.x) {
+    for y in from.y..=to.y {
+        for x in from.x..=to.x {
             map.change(CellPos::new(x, y), |cell| parts.iter().for_each(|part| part.apply(cell)));
         }
         if map.changed().len() > CHUNK_LIMIT {

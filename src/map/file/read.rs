@@ -1,9 +1,9 @@
 //! Reads a `.sector` file.
 
 use super::lines::{Legend, Line, Lines};
-use super::{COMPASS, DRAWN_LIMIT, NAME_LIMIT, as_name, name_of_file, patch};
+use super::{COMPASS, DRAWN_LIMIT, NAME_LIMIT, as_name, name_of_file, patch, siege};
 use crate::codec::text::FileError;
-use crate::map::{Cell, Map, PLAIN_ORE, Region, Sector, Start};
+use crate::map::{Cell, Map, PLAIN_ORE, RING_LIMIT, Region, Sector, Start};
 use crate::math::Angle;
 use crate::rules::{Rulebook, SEAT_LIMIT};
 
@@ -18,10 +18,15 @@ enum Keyword {
     Cells,
     Generate,
     Set,
+    Keep,
+    Clock,
+    Budgets,
+    Ban,
+    Zone,
     End,
 }
 
-const KEYWORDS: [(&str, Keyword); 10] = [
+const KEYWORDS: [(&str, Keyword); 15] = [
     ("name", Keyword::Name),
     ("region", Keyword::Region),
     ("size", Keyword::Size),
@@ -31,6 +36,11 @@ const KEYWORDS: [(&str, Keyword); 10] = [
     ("cells", Keyword::Cells),
     ("generate", Keyword::Generate),
     ("set", Keyword::Set),
+    ("keep", Keyword::Keep),
+    ("clock", Keyword::Clock),
+    ("budgets", Keyword::Budgets),
+    ("ban", Keyword::Ban),
+    ("zone", Keyword::Zone),
     ("end", Keyword::End),
 ];
 
@@ -47,6 +57,7 @@ struct Draft<'rules> {
     sector: Option<Sector>,
     /// Cells that `set` lines have covered.
     covered: u64,
+    terms: siege::Terms,
 }
 
 /// Reads what follows the version line.
@@ -61,6 +72,7 @@ pub(super) fn read(mut lines: Lines<'_>, rules: &Rulebook) -> Result<Sector, Fil
         legend: [None; 128],
         sector: None,
         covered: 0,
+        terms: siege::Terms::default(),
     };
     loop {
         let mut line = lines.statement().ok_or_else(|| lines.cut_off("it has no `end` line"))?;
@@ -70,9 +82,7 @@ pub(super) fn read(mut lines: Lines<'_>, rules: &Rulebook) -> Result<Sector, Fil
         if keyword == Keyword::End {
             return match lines.statement() {
                 Some(extra) => Err(extra.fault("nothing but comments may follow `end`")),
-                None => draft
-                    .finish()
-                    .ok_or_else(|| line.fault("there is no `cells` or `generate` line")),
+                None => draft.finish().map_err(|cause| line.fault(cause)),
             };
         }
     }
@@ -127,6 +137,26 @@ impl Draft<'_> {
                 Some(sector) => patch::set(line, &mut sector.map, &mut self.covered),
                 None => Err(line.fault("`set` must come after `cells` or `generate`")),
             },
+            Keyword::Keep => {
+                let at = patch::place(line, self.size(line)?)?;
+                once(line, "the keep", &mut self.terms.keep, at)
+            }
+            Keyword::Clock => {
+                let minutes = siege::clock(line)?;
+                once(line, "the clock", &mut self.terms.minutes, minutes)
+            }
+            Keyword::Budgets => {
+                let budgets = siege::budgets(line)?;
+                once(line, "`budgets`", &mut self.terms.budgets, budgets)
+            }
+            Keyword::Ban => {
+                let banned = siege::bans(line, self.rules)?;
+                once(line, "`ban`", &mut self.terms.banned, banned)
+            }
+            Keyword::Zone => {
+                let size = self.size(line)?;
+                self.terms.zone(line, size)
+            }
             Keyword::End => Ok(()),
         }
     }
@@ -164,7 +194,8 @@ impl Draft<'_> {
             ..Cell::of(kinds[at.y as usize * usize::from(width) + at.x as usize])
         });
         let name = name_of_file(lines.file);
-        self.sector = Some(Sector { name, region: Region::default(), map, starts: Vec::new() });
+        self.sector =
+            Some(Sector { name, region: Region::default(), map, starts: Vec::new(), castle: None });
         Ok(())
     }
 
@@ -175,18 +206,27 @@ impl Draft<'_> {
             Region::ALL.into_iter().find(|(name, _)| line.accept(name)).map(|known| known.1);
         let seats =
             if line.accept("seats") { line.number("the seats", 2..=SEAT_LIMIT)? } else { 2 };
+        let rings = line
+            .accept("rings")
+            .then(|| line.number("the castle's rings", 0..=RING_LIMIT))
+            .transpose()?;
         if width != height || self.ore.is_some() {
             return Err(line.fault("a generated sector is square, and takes no `ore` line"));
         }
-        let sector = Sector::generate_in(number, region, width, seats, self.rules);
+        let sector = match rings {
+            Some(_) => Sector::generate_castle(number, region, rings, width, seats, self.rules),
+            None => Sector::generate_in(number, region, width, seats, self.rules),
+        };
         self.sector = Some(sector.map_err(|error| line.fault(error.cause))?);
         Ok(())
     }
 
-    fn finish(self) -> Option<Sector> {
-        let Sector { name, region, mut map, starts } = self.sector?;
+    fn finish(self) -> Result<Sector, &'static str> {
+        let Sector { name, region, mut map, starts, castle } =
+            self.sector.ok_or("there is no `cells` or `generate` line")?;
         map.settle();
-        Some(Sector {
+        Ok(Sector {
+            castle: self.terms.castle(castle)?,
             name: self.name.unwrap_or(name),
             region: self.region.unwrap_or(region),
             map,

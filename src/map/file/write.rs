@@ -1,7 +1,7 @@
 //! Writes a `.sector` file.
 
 use super::patch::{Part, word_for};
-use super::{COMPASS, VERSION, as_name, read};
+use super::{COMPASS, VERSION, as_name, read, siege};
 use crate::map::generator::Recipe;
 use crate::map::{Cell, CellPos, ChunkPos, Map, Region, Sector};
 use crate::math::Angle;
@@ -29,13 +29,15 @@ impl Sector {
                 format!("start {},{} facing {}", start.at.x, start.at.y, facing(start.facing))
             }));
         }
+        let keep = map.recipe().and_then(Recipe::keep);
+        lines.extend(self.castle.iter().flat_map(|castle| siege::lines(castle, keep)));
         let runs = match map.recipe() {
-            Some(Recipe { number, seats, region, .. }) => {
-                lines.push(if region == Recipe::usual_region(number) {
-                    format!("generate {number} seats {seats}")
-                } else {
-                    format!("generate {number}:{} seats {seats}", word_for(&Region::ALL, region))
-                });
+            Some(Recipe { number, seats, region, rings, .. }) => {
+                let region = (region != Recipe::usual_region(number))
+                    .then(|| format!(":{}", word_for(&Region::ALL, region)))
+                    .unwrap_or_default();
+                let rings = rings.map(|rings| format!(" rings {rings}")).unwrap_or_default();
+                lines.push(format!("generate {number}{region} seats {seats}{rings}"));
                 let cells = map.changed().keys().flat_map(|place| place.cells());
                 runs(map, cells, |at, _| map.base_chunk(ChunkPos::of(at)).cell(at))
             }

@@ -1,6 +1,7 @@
 //! The middle of a sector: starts on a ring, each with the same clearing and ways.
 
 use super::Recipe;
+use super::castle::Castle;
 use super::ways::{Grade, Lattice, Way};
 use crate::map::{CellPos, Start};
 use crate::math::{Angle, Fx, Rng, Vec2, fx, ratio};
@@ -30,6 +31,7 @@ pub(super) struct Home {
     pub ring: Fx,
     /// From the middle to the gap between the first two starts.
     pub gap: Angle,
+    pub castle: Option<Castle>,
     pub starts: Vec<Start>,
     pub ways: Vec<Way>,
     /// Spots for ruins, one to a seat, all with the same luck.
@@ -45,7 +47,9 @@ impl Home {
         let chord = share(1, 2).unit().y * 2;
         let apart = fx(APART) + rng.spread(fx(10));
         let clearing = fx(CLEARING.min(size / 6));
-        let ring = (apart / chord).min(fx(size / 2 - 4) - clearing);
+        // Besiegers start out of bowshot.
+        let siege = recipe.rings.map_or(0, |rings| Castle::reach(rings) + 110);
+        let ring = (apart / chord).max(fx(siege)).min(fx(size / 2 - 4) - clearing);
         let (apart, first) = (ring * chord, Angle(rng.bits() as u16));
         let clearing = clearing.min(apart / 2 - fx(2)).floor();
         let flank = ring * (ratio(17, 20) + rng.spread(ratio(1, 10)));
@@ -77,17 +81,25 @@ impl Home {
             ]);
         }
         let (edge, gap) = (middle.x, first + share(1, 2));
-        Self { camps, clearing, edge, apart, ring, gap, starts, ways, sites }
+        let castle = recipe.rings.map(|rings| Castle::new(CellPos::of(middle), rings, rng.fork(5)));
+        Self { camps, clearing, edge, apart, ring, gap, castle, starts, ways, sites }
     }
 
     /// How far a point is outside the nearest clearing; negative inside.
     pub fn distance(&self, point: Vec2) -> Fx {
         let offsets = self.camps.iter().map(|camp| point - camp.at);
-        offsets.min_by_key(|offset| offset.norm()).map_or(Fx::MAX, Vec2::length) - self.clearing
+        let camp = offsets.min_by_key(|offset| offset.norm()).map_or(Fx::MAX, Vec2::length);
+        (camp - self.clearing).min(self.distance_to_castle(point))
+    }
+
+    /// How far a point is outside the open ground round the castle.
+    pub fn distance_to_castle(&self, point: Vec2) -> Fx {
+        self.castle.as_ref().map_or(Fx::MAX, |castle| castle.distance(point))
     }
 
     /// Whether a point is in a clearing.
     pub fn is_cleared(&self, point: Vec2) -> bool {
         self.camps.iter().any(|camp| camp.at.within(point, self.clearing))
+            || self.distance_to_castle(point) <= Fx::ZERO
     }
 }

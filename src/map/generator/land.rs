@@ -180,9 +180,17 @@ impl Land {
                 let (column, right) = between(centred(x) - first.0);
                 let lie = line[column].blend::<POST>(&line[column + 1], right);
                 let point = half_metres(centred(x), centred(y));
+                let (at, lie) = (CellPos::new(x, y), lie.divided::<{ POST * POST }>());
+                let built = self.home.castle.as_ref().and_then(|castle| castle.kind(at));
                 put(
-                    CellPos::new(x, y),
-                    self.decide(point, &lie.divided::<{ POST * POST }>(), &works),
+                    at,
+                    match built {
+                        Some(kind) => Cell {
+                            ore: PLAIN_ORE,
+                            ..Cell::of(kind.unwrap_or(self.plain(&lie, lie.bank())))
+                        },
+                        None => self.decide(point, &lie, &works),
+                    },
                 );
             }
         }

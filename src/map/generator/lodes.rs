@@ -61,6 +61,7 @@ impl Lode {
     /// Whether it is on the map, and clear of the roads of the middle.
     pub fn has_room(&self, home: &Home) -> bool {
         self.at.x.abs().max(self.at.y.abs()) + self.reach() + MARGIN <= home.edge
+            && home.distance_to_castle(self.at) > self.reach()
             && !home.ways.iter().any(|way| self.is_on(way))
     }
 

@@ -27,7 +27,8 @@ fn plan(players: &[Player]) -> Plan {
     let map = Map::drawn(192, 192, rules.cells.clone(), |_| Cell::of(CellKindId::GRASS));
     let start = |(x, y)| Start { at: CellPos::new(x, y), facing: Angle::default() };
     let starts = [(30, 30), (160, 160), (30, 160)].map(start).into();
-    let sector = Sector { name: "Field".into(), region: Region::default(), map, starts };
+    let sector =
+        Sector { name: "Field".into(), region: Region::default(), map, starts, castle: None };
     Plan { budget: 800, ..Plan::new(sector, rules, players.into()) }
 }
 

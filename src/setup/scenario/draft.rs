@@ -260,6 +260,7 @@ impl Draft<'_> {
             "attack" => Command::Attack(self.named(words)?[0]),
             "guard" => Command::Guard(self.named(words)?[0]),
             "breach" => Command::Breach(CellPos::of(words.point()?)),
+            "scale" => Command::Scale(CellPos::of(words.point()?)),
             "ram" => Command::Ram(self.named(words)?[0]),
             "mine" => Command::Mine(CellPos::of(words.point()?)),
             "salvage" => Command::Salvage(CellPos::of(words.point()?)),
@@ -319,8 +320,13 @@ impl Draft<'_> {
             Side::new(Team(seat), People::default(), start, Fx::ZERO, u32::MAX)
         };
         let sides = (0..seats).map(side).collect();
-        let sector =
-            Sector { name: "Scenario".into(), region: Region::Temperate, map, starts: Vec::new() };
+        let sector = Sector {
+            name: "Scenario".into(),
+            region: Region::Temperate,
+            map,
+            starts: Vec::new(),
+            castle: None,
+        };
         let (mut world, mut rng) =
             (World::new(&sector, self.rules.clone(), sides, seed, LAST_TICK), Rng::new(seed));
         for (line, seat, troops, post) in &self.squads {

@@ -59,7 +59,7 @@ impl World {
         let crowd: Vec<_> = (level.map(|other| other.outline()))
             .chain(soldiers.map(|i| Outline::point(self.soldiers.at[i])))
             .collect();
-        let mut ground = Ground::new(&self.map, team).afloat(hull.floats());
+        let mut ground = Ground::new(&self.map, team).at_gait(hull.gait());
         let mut doors = plot.berths(radius + ratio(1, 2), goal);
         doors.retain(|&at| {
             let outline = Outline { at, radius };

@@ -2,7 +2,7 @@
 
 use super::{Building, Plot, Stall};
 use crate::codec::Shared;
-use crate::map::{CellPos, Ground, Holder};
+use crate::map::{CellPos, Holder};
 use crate::math::{Angle, Fine, Fx, Vec2, fx, ratio};
 use crate::rules::{BuildingId, Form, Team};
 use crate::sim::squads::{Build, Squad, open_near};
@@ -227,8 +227,7 @@ impl World {
     pub(super) fn move_soldiers_off(&mut self, plot: Plot) {
         let mut squads = Vec::new();
         for i in self.soldiers_on(plot) {
-            let (at, mut ground) =
-                (self.soldiers.at[i], Ground::new(&self.map, self.soldier_team(i)));
+            let (at, mut ground) = (self.soldiers.at[i], self.ground_of(i));
             self.soldiers.at[i] = open_near(&mut ground, at, 30).unwrap_or(at);
             squads.push(self.soldiers.squad[i]);
         }

@@ -94,6 +94,7 @@ calls! {
         Attack = attack(unit) 60 "Closes in and fights. Blocks until the enemy is gone or unseen; true if it is gone.";
         Ram = ram(unit) 60 "The same by driving into it.";
         Breach = breach(place) 60 "Blocks until the wall or wreck there is gone.";
+        Scale = scale(place) 60 "Soldiers on foot raise ladders against the wall there. Blocks until they are on its rampart.";
         Mine = mine(place) 100 "Blocks until its hold is full, or there is no more ore near.";
         Salvage = salvage(place) 100 "Takes in the wreck there, as far as it has room.";
         Lift = lift(unit) 60 "Takes a robot into its hold, or a worm from a building.";

@@ -41,6 +41,7 @@ impl World {
         let on_map = |happening: &Happening| match *happening {
             Happening::Ordered(
                 Command::Breach(cell)
+                | Command::Scale(cell)
                 | Command::Mine(cell)
                 | Command::Salvage(cell)
                 | Command::Unfold(cell),

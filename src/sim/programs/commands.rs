@@ -94,9 +94,12 @@ impl Turn<'_, '_> {
                 return self.send_robot(self.robot()?, errand, false);
             }
             Move::MoveToXy => there = point(given[0], given[1])?,
-            Move::MoveTo | Move::HeadFor | Move::Breach | Move::Mine | Move::Salvage => {
-                there = place(given[0], values)?
-            }
+            Move::MoveTo
+            | Move::HeadFor
+            | Move::Breach
+            | Move::Scale
+            | Move::Mine
+            | Move::Salvage => there = place(given[0], values)?,
             Move::Attack | Move::Ram | Move::Lift | Move::Dock => {
                 unit =
                     self.unit(given[0], values)?.filter(|unit| !matches!(unit, Unit::Missile(_)));
@@ -117,6 +120,7 @@ impl Turn<'_, '_> {
             Move::Attack => Command::Attack(id),
             Move::Ram => Command::Ram(id),
             Move::Breach => Command::Breach(cell),
+            Move::Scale => Command::Scale(cell),
             Move::Mine => Command::Mine(cell),
             Move::Salvage => Command::Salvage(cell),
             Move::Lift => Command::Lift(id),

@@ -160,6 +160,7 @@ impl<'a, 'tick> Turn<'a, 'tick> {
             Command::Patrol(at) => ("patrol", Some(middle(Goal::Point(at))), None),
             Command::AttackArea(at) => ("attack_area", Some(middle(Goal::Point(at))), None),
             Command::Breach(cell) => ("breach", Some(cell.centre()), None),
+            Command::Scale(cell) => ("scale", Some(cell.centre()), None),
             Command::Mine(cell) => ("mine", Some(cell.centre()), None),
             Command::Salvage(cell) => ("salvage", Some(cell.centre()), None),
             Command::Attack(id) => ("attack", None, Some(id)),

@@ -226,7 +226,7 @@ impl Robot {
 
     /// The map as its hull finds it.
     pub fn ground<'map>(&self, map: &'map Map) -> Ground<'map> {
-        Ground::new(map, self.team).afloat(self.hull.floats())
+        Ground::new(map, self.team).at_gait(self.hull.gait())
     }
 
     /// Gives it an errand. One that it already has, or one to much the same place, goes on

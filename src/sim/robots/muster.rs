@@ -79,6 +79,7 @@ impl World {
         count: u16,
     ) -> Result<Shared<Model>, Refusal> {
         self.check_placing(seat)?;
+        self.check_allowed(design.hull.kind.name())?;
         if !(1..=ROBOT_SQUAD_LIMIT).contains(&count) {
             return Err(Refusal::BadRobotSquad);
         }

@@ -181,6 +181,7 @@ impl World {
             from,
             to,
             width: Fx::ZERO,
+            climbs: false,
             hull,
             team,
             influences: robot.manners.foil.map(shun).into_iter().collect(),

@@ -107,7 +107,7 @@ impl World {
                     (if away.along(right) < 0 { -right } else { right }) * ahead
                 });
                 let step = ((away + aside) * (room - distance)).at_most(SIDESTEP);
-                self.soldiers.at[j] = slide(&mut Ground::new(&self.map, team), at, step);
+                self.soldiers.at[j] = slide(&mut self.ground_of(j), at, step);
             }
             if team == robot.team
                 && self.soldiers.stuck[j] > 20
@@ -119,7 +119,7 @@ impl World {
         }
         for (i, j, was) in near {
             if self.robots[i].outline().touches(CellPos::of(self.soldiers.at[j])) {
-                let mut ground = Ground::new(&self.map, self.soldier_team(j));
+                let mut ground = self.ground_of(j);
                 let free = spiral(was, Fx::ONE, 20).find(|&at| {
                     let (cell, mut held) = (CellPos::of(at), false);
                     self.each_hull_near(Outline::point(at), BERTH, field, |_, other| {

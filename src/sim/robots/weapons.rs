@@ -5,7 +5,7 @@ use crate::map::{CellPos, Ground};
 use crate::math::{Angle, Fine, Fx, SLIVER, Vec2};
 use crate::rules::{Figures, Gun};
 use crate::sim::programs::Happening;
-use crate::sim::squads::{Field, Wound, in_line_of_fire};
+use crate::sim::squads::{Dice, Field, Wound, in_line_of_fire};
 use crate::sim::{Event, Hit, World};
 use serde::{Deserialize, Serialize};
 
@@ -130,6 +130,12 @@ impl World {
                     (self.cover(robot, target, there.at), robot.at, robot.squad);
                 let hit =
                     Hit { penetration: self.rules.robots.cannon.penetration, energy: gun.shot };
+                let mut dice =
+                    self.dice(Dice::Battlements).fork(u64::from(i) << 8 | weapon.index() as u64);
+                let sheltered = matches!(target, Target::Soldier(_))
+                    && !robot.hull.flies()
+                    && self.is_sheltered(from, there.at, &mut dice);
+                let cover = cover.or(sheltered.then(|| CellPos::of(there.at)));
                 self.strike(cover.map_or(target, Target::Cell), hit, by, field);
                 let to = cover.map_or(there.at, CellPos::centre);
                 field.events.push(Event::Beam { robot: i, weapon, from, to });

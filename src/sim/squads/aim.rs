@@ -4,7 +4,7 @@ use super::formation::locate;
 use super::melee::{Aspect, reach, reload};
 use super::soldiers::Deed;
 use super::{Action, Dice, Field, NOBODY, Squad, Task};
-use crate::map::Ground;
+
 use crate::math::{Angle, Fx, Rng, ratio};
 use crate::sim::{Aggression, Hit, World, ticks};
 
@@ -133,7 +133,7 @@ impl World {
                 return NOBODY;
             }
         }
-        if Ground::new(&self.map, squad.team).is_clear(at, there) { best } else { NOBODY }
+        if squad.ground(&self.map).is_clear(at, there) { best } else { NOBODY }
     }
 
     /// Begins a swing at a target within reach, if the soldier faces it. Gives the soldier back.

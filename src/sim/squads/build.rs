@@ -37,6 +37,8 @@ pub struct Build {
     pub penetration: u16,
     /// Whether it charges.
     pub rides: bool,
+    /// Whether it goes on foot, and so takes stairs and ladders.
+    pub climbs: bool,
     /// Whether it is in the air layer.
     pub flies: bool,
     /// Whether it can harm what is in the other layer.
@@ -71,6 +73,7 @@ impl Build {
             lobs: missiles().any(|missile| missile.lobbed),
             penetration: weapons.map(|weapon| weapon.penetration).max().unwrap_or_default(),
             rides: kinds().any(|kind| kind.charge.is_some()),
+            climbs: kinds().all(|kind| kind.charge.is_none() && !kind.role.is_engine()),
         }
     }
 
@@ -100,6 +103,7 @@ impl Build {
                 parts.cannon.penetration * u16::from(shoots)
             },
             rides: false,
+            climbs: false,
             flies: model.design.hull.kind.flies(),
             crosses: shoots,
         }

@@ -7,7 +7,7 @@ use super::soldiers::Deed;
 use super::steer::slide;
 use super::wounds::Wound;
 use super::{Action, Dice, Field};
-use crate::map::Ground;
+
 use crate::math::{Fx, Vec2, scale};
 use crate::rules::{TICKS_PER_SECOND, Weapon};
 use crate::sim::{Event, Hit, World, per_tick, ticks};
@@ -65,7 +65,7 @@ impl World {
             if foe.weight * 2 <= kind.weight && all.lives(other as u32) {
                 all.deed[other] =
                     Deed::new(Action::Down, now, now + ticks(rules.melee.knocked_down));
-                let mut ground = Ground::new(&self.map, self.squads[theirs].team);
+                let mut ground = self.squads[theirs].ground(&self.map);
                 all.at[other] = slide(&mut ground, all.at[other], way * (pace * square));
             }
             field.events.push(Event::Impact { at: all.at[other], radius: kind.radius });

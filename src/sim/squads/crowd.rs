@@ -10,7 +10,7 @@ use super::march::STEP_LIMIT;
 use super::soldiers::Deed;
 use super::steer::slide;
 use super::{Action, Field};
-use crate::map::Ground;
+
 use crate::math::{Angle, Fx, Vec2, ratio, scale};
 use crate::sim::World;
 
@@ -111,7 +111,7 @@ impl World {
     fn take_steps(&mut self, field: &Field, contacts: &Contacts) {
         let (all, now) = (&mut self.soldiers, self.tick);
         for squad in self.squads.iter().filter(|squad| squad.has_soldiers()) {
-            let mut ground = Ground::new(&self.map, squad.team);
+            let mut ground = squad.ground(&self.map);
             for i in squad.soldiers() {
                 if all.health[i] == Fx::ZERO {
                     continue;

@@ -131,7 +131,7 @@ impl World {
     }
 
     /// Brings a squad to bear on a foe: into range, into contact, or through it.
-    pub(super) fn engage(&mut self, index: u32, foe_index: u32) {
+    pub(in crate::sim) fn engage(&mut self, index: u32, foe_index: u32) {
         let (squad, foe) = (&self.squads[index as usize], &self.squads[foe_index as usize]);
         let (target, rooted) = (
             foe.edge_near(squad.centre),
@@ -158,7 +158,7 @@ impl World {
         let charges = riding
             && (squad.lag < fx(2) || squad.ranks.head.at.within(target, foe.extent + fx(6)))
             && squad.centre.within(target, CHARGE_FROM)
-            && Ground::new(&self.map, squad.team).is_clear(squad.centre, target);
+            && squad.ground(&self.map).is_clear(squad.centre, target);
         let lead = foe.drift
             * (squad.gap_to(foe) / squad.build.speed.max(ratio(1, 10))).clamp(Fx::ZERO, fx(30));
         let approach = if squad.build.stands_off
@@ -178,7 +178,7 @@ impl World {
                 self.face(index, target);
             }
         } else if charges && !(squad.way.charging && same) {
-            let clear = Ground::new(&self.map, squad.team).is_clear(target, beyond + lead);
+            let clear = squad.ground(&self.map).is_clear(target, beyond + lead);
             self.go(index, if clear { beyond + lead } else { target }, None);
             let squad = &mut self.squads[index as usize];
             squad.way.charging = squad.is_marching();
@@ -207,7 +207,7 @@ impl World {
         let across = (foe.centre - friend.centre).right().with_length(Fx::ONE);
         let nearer =
             if (squad.centre - foe.centre).along(across) < Fx::ZERO { -across } else { across };
-        let mut ground = Ground::new(&self.map, squad.team);
+        let mut ground = squad.ground(&self.map);
         let flanks = [nearer, -nearer].map(|side| foe.centre + side * (foe.extent + squad.extent));
         let flank = flanks
             .into_iter()
@@ -223,7 +223,7 @@ impl World {
             && squad.model.is_none()
             && !squad.ranks.head.heading.within(facing, Angle::degrees(45))
         {
-            let mut ground = Ground::new(&self.map, squad.team);
+            let mut ground = squad.ground(&self.map);
             let midst = squad.midst(&self.soldiers, &mut ground);
             let front = midst + facing.unit() * (squad.size(squad.files, &self.rules).1 / 2);
             let at = if ground.is_clear(midst, front) { front } else { midst };
@@ -242,8 +242,7 @@ impl World {
             return self.breach_with_robots(index, cell);
         }
         let squad = &mut self.squads[index as usize];
-        let (mut ground, at, head) =
-            (Ground::new(&self.map, squad.team), cell.centre(), squad.ranks.head.at);
+        let (mut ground, at, head) = (squad.ground(&self.map), cell.centre(), squad.ranks.head.at);
         if !squad.can_break(&mut ground, cell) {
             let deeper = ground.first(at, at + (at - head).with_length(fx(2)), stops_shots);
             return match deeper.filter(|&deeper| squad.can_break(&mut ground, deeper)) {

@@ -21,6 +21,7 @@ pub enum Dice {
     Precedence,
     Target,
     Program,
+    Battlements,
 }
 
 /// How a soldier moves this tick, which decides how it gives way.

@@ -292,7 +292,7 @@ impl Squad {
 
     /// Where its living soldiers would stand at a post.
     pub fn slots_at(&self, post: Post, map: &Map, rules: &Rulebook) -> Vec<Vec2> {
-        let ranks = self.standing_ranks(post, &mut Ground::new(map, self.team), rules);
+        let ranks = self.standing_ranks(post, &mut self.ground(map), rules);
         let mut lines = Vec::new();
         ranks.lines(&mut lines);
         let slots = self.rank_sizes(ranks.files).enumerate().flat_map(|(rank, size)| {
@@ -307,7 +307,7 @@ impl World {
     /// Puts a squad at a post on open ground, with every soldier in its slot.
     pub(in crate::sim) fn stand(&mut self, index: u32, post: Post) {
         let (squad, soldiers) = (&mut self.squads[index as usize], &mut self.soldiers);
-        let mut ground = Ground::new(&self.map, squad.team);
+        let mut ground = squad.ground(&self.map);
         squad.files = post.files;
         soldiers.at[squad.soldiers()].fill(post.at);
         squad.form(post, soldiers, &mut ground, &self.rules);
@@ -336,6 +336,6 @@ impl World {
         if placing {
             return self.stand(index, post);
         }
-        squad.form(post, &mut self.soldiers, &mut Ground::new(&self.map, squad.team), &self.rules);
+        squad.form(post, &mut self.soldiers, &mut squad.ground(&self.map), &self.rules);
     }
 }

@@ -42,7 +42,7 @@ impl World {
             if !squad.has_soldiers() || !squad.is_marching() {
                 continue;
             }
-            let mut ground = Ground::new(&self.map, squad.team);
+            let mut ground = squad.ground(&self.map);
             squad.advance(&mut self.soldiers, &mut ground, &self.rules);
             if !squad.is_marching() {
                 self.arrive(index as u32, field.events);

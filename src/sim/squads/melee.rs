@@ -141,7 +141,7 @@ impl World {
         let tip = at + (wall.centre() - at).with_length(reach(kind, Fx::ONE));
         let solid =
             |ground: &mut Ground, cell| stops_shots(ground, cell) || self.wreck_on(cell).is_some();
-        let Some(cell) = Ground::new(&self.map, squad.team).first(at, tip, solid) else {
+        let Some(cell) = squad.ground(&self.map).first(at, tip, solid) else {
             return;
         };
         let hit = Hit::of(

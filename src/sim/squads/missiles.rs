@@ -148,7 +148,8 @@ impl World {
                     Fx::ZERO
                 };
                 if missile.blast > Fx::ZERO
-                    || dice.chance(chance_to_hit(missile.attack, cover, &rules.melee))
+                    || (dice.chance(chance_to_hit(missile.attack, cover, &rules.melee))
+                        && !self.is_sheltered(landed.from, all.at[victim], &mut dice))
                 {
                     field.wounds.push(Wound { victim, hit: hit(Fx::ONE) });
                 }
@@ -159,6 +160,14 @@ impl World {
                     .then_some(Event::Impact { at: landed.to, radius: missile.blast }),
             );
         }
+    }
+
+    /// Whether battlements take a shot at someone who stands at `to`.
+    pub(in crate::sim) fn is_sheltered(&self, from: Vec2, to: Vec2, dice: &mut Rng) -> bool {
+        let mut ground = Ground::new(&self.map, Team(0));
+        let mut cover = |at| ground.kind(CellPos::of(at)).map_or(Fx::ZERO, |kind| kind.cover);
+        let shelter = cover(to);
+        shelter > Fx::ZERO && dice.chance(shelter - cover(from))
     }
 
     /// Hits the cells under a blast. A blast on open ground leaves a crater.

@@ -37,11 +37,11 @@ pub use values::{Choice, Term, Valued};
 pub use wounds::Wound;
 
 use super::programs::Crew;
-use super::{Aggression, Company, Formation, SquadId};
+use super::{Aggression, Company, Formation, Intent, SquadId};
 use crate::codec::Shared;
 use crate::map::{CellPos, Ground, Map};
 use crate::math::{Fx, Vec2};
-use crate::rules::{Model, Rulebook, Team};
+use crate::rules::{Gait, Model, Rulebook, Team};
 use formation::Ranks;
 use routes::Way;
 use serde::{Deserialize, Serialize};
@@ -72,6 +72,10 @@ pub struct Squad {
     pub crew: Option<Shared<Crew>>,
     /// Whether its task is its program's, and not its owner's.
     pub self_willed: bool,
+    /// Whether its owner has handed it to the computer.
+    pub delegated: bool,
+    /// What the computer means it to do.
+    pub intent: Option<Intent>,
 
     pub formation: Formation,
     pub aggression: Aggression,
@@ -166,6 +170,8 @@ impl Squad {
             armour: Fx::ONE,
             crew: None,
             self_willed: false,
+            delegated: false,
+            intent: None,
             ordered: 0,
             exposure: Exposure::Ground,
             first,
@@ -274,10 +280,20 @@ impl Squad {
         [Vec2::ZERO, side, -side].iter().any(|&side| open(from + side, to + side))
     }
 
-    /// The ground as it can cross it: with its team's gates, and with water if its hulls float.
+    /// What ground it can cross.
+    #[inline]
+    pub fn gait(&self) -> Gait {
+        match &self.model {
+            Some(model) => model.design.hull.kind.gait(),
+            None if self.build.climbs => Gait::Foot,
+            None => Gait::Level,
+        }
+    }
+
+    /// The ground as it can cross it, with its team's gates open.
+    #[inline]
     pub fn ground<'m>(&self, map: &'m Map) -> Ground<'m> {
-        let floats = self.model.as_ref().is_some_and(|model| model.design.hull.kind.floats());
-        Ground::new(map, self.team).afloat(floats)
+        Ground::new(map, self.team).at_gait(self.gait())
     }
 
     /// Whether it could walk straight at another squad, but for buildings, which it can go round.
@@ -293,5 +309,12 @@ impl Squad {
     /// The open ground between it and another squad, were both round, in metres.
     pub fn gap_to(&self, other: &Self) -> Fx {
         self.centre.distance(other.spot_near(self.centre)) - self.extent - other.spot_radius()
+    }
+}
+
+impl super::World {
+    /// The ground as a soldier can cross it.
+    pub(super) fn ground_of(&self, soldier: usize) -> Ground<'_> {
+        self.squads[self.soldiers.squad[soldier] as usize].ground(&self.map)
     }
 }

@@ -1,7 +1,7 @@
 //! Turns one goal for several squads into a post for each.
 
 use super::{Post, Squad, open_near};
-use crate::map::{CellPos, Ground};
+use crate::map::CellPos;
 use crate::math::{Angle, Fx, Vec2, fx, ratio, scale};
 use crate::rules::Rulebook;
 use crate::sim::{Goal, World};
@@ -48,7 +48,7 @@ impl World {
                 (a, b) => along_line(&members, from, a, b, rules),
             },
         };
-        let mut ground = Ground::new(&self.map, members[0].squad.team);
+
         let plots = self.standing_plots(members[0].squad.team);
         for (post, member) in posts.iter_mut().zip(&members) {
             // One whose place is in a building stands beside it.
@@ -56,7 +56,7 @@ impl World {
             let beside =
                 plot.map(|plot| plot.outside(member.centre, member.squad.build.radius + Fx::ONE));
             let at = self.map.clamp(beside.unwrap_or(post.at));
-            post.at = open_near(&mut ground, at, 3)
+            post.at = open_near(&mut member.squad.ground(&self.map), at, 3)
                 .filter(|_| member.squad.model.is_none())
                 .unwrap_or(at);
         }

@@ -152,7 +152,7 @@ impl World {
         let period = ticks(self.rules.march.replan);
         way.replan_at = self.tick + period / 2 + dice.below(period);
         (way.goal, way.facing, way.again) = (Some(goal), facing, !moved);
-        let mut ground = Ground::new(&self.map, squad.team);
+        let mut ground = squad.ground(&self.map);
         if moved && !marching {
             squad.way.fresh = true;
         }
@@ -222,10 +222,18 @@ impl World {
             let Some(to) = squad.way.goal.filter(|_| squad.way.searching && squad.alive > 0) else {
                 continue;
             };
-            let from = squad.departure(&self.soldiers, &mut Ground::new(&self.map, squad.team));
+            let from = squad.departure(&self.soldiers, &mut squad.ground(&self.map));
             let width = squad.size(squad.files, &self.rules).0 + squad.pitch(&self.rules);
             let influences = self.influences(squad, field);
-            let request = Request { from, to, width, hull: None, team: squad.team, influences };
+            let request = Request {
+                from,
+                to,
+                width,
+                climbs: squad.build.climbs,
+                hull: None,
+                team: squad.team,
+                influences,
+            };
             let way = &mut self.squads[index as usize].way;
             way.from = from;
             let search = match way.waypoints.back().filter(|_| way.again) {
@@ -246,13 +254,14 @@ impl World {
             let squad = &self.squads[self.soldiers.squad[index as usize] as usize];
             squad.ranks.lines(&mut field.lines);
             let slot = locate(&field.lines, self.soldiers.slot[index as usize]).0;
-            let reachable = Ground::new(&self.map, squad.team).is_clear(squad.ranks.head.at, slot);
+            let reachable = squad.ground(&self.map).is_clear(squad.ranks.head.at, slot);
             let to = if reachable { slot } else { squad.ranks.head.at };
             let from = self.soldiers.at[index as usize];
             let request = Request {
                 from,
                 to,
                 width: Fx::ZERO,
+                climbs: squad.build.climbs,
                 hull: None,
                 team: squad.team,
                 influences: Vec::new(),
@@ -295,7 +304,7 @@ impl World {
         let Some(goal) = way.goal.filter(|_| way.searching) else { return };
         let end = route.waypoints.last().copied().unwrap_or(way.from);
         let cut_off = route.ending == Ending::Nearest && !end.within(goal, fx(3));
-        let mut ground = Ground::new(&self.map, squad.team);
+        let mut ground = squad.ground(&self.map);
         let will_do = matches!(squad.task, Task::Breach(wall) if (squad.build.lobs && end.within(goal, squad.siege_range())) || squad.outer_wall(&mut ground, end, wall).is_some());
         if cut_off && !way.cut_off && !will_do {
             events.push(Event::Unreachable(squad.id));

@@ -73,7 +73,7 @@ impl World {
                 soldiers: &mut self.soldiers,
                 robots: &self.robots,
                 planner: &mut self.planner,
-                ground: Ground::new(&self.map, squad.team),
+                ground: squad.ground(&self.map),
                 rules: &self.rules,
                 lines: &field.lines,
                 now: self.tick,

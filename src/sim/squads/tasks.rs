@@ -1,9 +1,9 @@
 //! What each task makes a squad do, and when it is done.
 
 use super::{Choice, Field, Post, Squad};
-use crate::map::{CellPos, Ground};
+use crate::map::CellPos;
 use crate::math::{Angle, Fx, fx};
-use crate::sim::{Event, SquadId, World};
+use crate::sim::{Climb, Event, SquadId, World};
 use serde::{Deserialize, Serialize};
 
 /// Ticks after giving up a chase for which a squad starts no other.
@@ -31,6 +31,8 @@ pub enum Task {
     Attack(SquadId),
     /// Break a cell, and any that stand behind it in the same wall.
     Breach(CellPos),
+    /// Raise ladders, and go up them.
+    Scale(Climb),
     /// Stay with a friend.
     Guard(SquadId),
     /// Fight round a post by its own judgement.
@@ -77,6 +79,7 @@ impl Task {
             Self::Breach(cell) | Self::Mine(cell) | Self::Salvage(cell) | Self::Unfold(cell) => {
                 Some(cell)
             }
+            Self::Scale(climb) => Some(climb.foot),
             _ => None,
         }
     }
@@ -187,7 +190,7 @@ impl World {
         }
         if (!done || squad.queue.is_empty()) && squad.model.is_none() {
             let (post, mut ground) =
-                (Post { at, facing, files: squad.files }, Ground::new(&self.map, squad.team));
+                (Post { at, facing, files: squad.files }, squad.ground(&self.map));
             squad.form(post, &mut self.soldiers, &mut ground, &self.rules);
         }
         if done {
@@ -209,6 +212,7 @@ impl World {
             Task::Move(post) => return self.go_to(index, post),
             Task::Attack(id) => return self.attack(index, id, opponent),
             Task::Breach(cell) => return self.breach(index, cell),
+            Task::Scale(climb) => return self.scale(index, climb, opponent),
             Task::AttackArea(post) => return self.use_judgement(index, post, opponent, field),
             Task::Ram(_)
             | Task::Mine(_)

@@ -136,7 +136,7 @@ impl World {
         if choices.is_empty() {
             return choices;
         }
-        let mut ground = crate::map::Ground::new(&self.map, own.team);
+        let mut ground = own.ground(&self.map);
         let places =
             judge.places().into_iter().filter(|&at| at == own.centre || at.within(area, AREA));
         choices

@@ -4,6 +4,7 @@ mod base;
 mod checks;
 mod programs;
 mod robots;
+mod siege;
 
 pub use base::{BuildingView, Condition};
 pub use programs::ProgramView;
@@ -215,7 +216,7 @@ impl<'w> View<'w> {
     pub fn notices(&self, event: &Event) -> bool {
         let own = |seat: Seat| self.seat.is_none_or(|own| own == seat);
         match *event {
-            Event::Began | Event::Ended | Event::Defeated(_) => true,
+            Event::Began | Event::Ended | Event::Defeated(_) | Event::Keep { .. } => true,
             Event::Refused { seat, .. } | Event::PowerShort(seat) => own(seat),
             Event::Unfolded(building)
             | Event::ShutDown(building)
@@ -237,7 +238,7 @@ impl<'w> View<'w> {
                     .map(|robot| &self.world.squads[robot.squad as usize]);
                 squad.and_then(|squad| self.show(squad)).is_some() || self.sees(to)
             }
-            Event::CellBroken(cell) => self.sees(cell.centre()),
+            Event::CellBroken(cell) | Event::Ladders { at: cell, .. } => self.sees(cell.centre()),
         }
     }
 

@@ -27,7 +27,7 @@ pub fn assert_nothing_overlaps(world: &World) {
     let (view, mut held) = (world.view_all(), BTreeSet::new());
     for (robot, model, team) in robots(world).into_iter().filter(|robot| is_present(&robot.0)) {
         let hull = model.design.hull.kind;
-        let mut ground = Ground::new(view.map(), team).afloat(hull.floats());
+        let mut ground = Ground::new(view.map(), team).at_gait(hull.gait());
         for cell in (Outline { at: robot.at, radius: model.figures.radius }).cells() {
             assert!(held.insert((hull.flies(), cell)), "tick {}: two hold {cell:?}", world.tick());
             assert!(

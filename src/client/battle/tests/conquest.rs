@@ -42,8 +42,13 @@ impl Desk<Battle> {
         });
         let starts = [HOME, CellPos::new(340, 100), CellPos::new(200, 330)]
             .map(|at| Start { at, facing: Angle(0) });
-        let sector =
-            Sector { name: "Field".into(), region: Default::default(), map, starts: starts.into() };
+        let sector = Sector {
+            name: "Field".into(),
+            region: Default::default(),
+            map,
+            starts: starts.into(),
+            castle: None,
+        };
         let plan = Plan::new(sector, rules, vec![Player::Human; 3]);
         let mut world = plan.in_mode(Mode::Conquest(Terms::default())).build().unwrap();
         prepare(&mut world);

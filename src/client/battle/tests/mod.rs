@@ -34,7 +34,8 @@ impl Desk<Battle> {
         let start =
             |x, degrees| Start { at: CellPos::new(x, 100), facing: Angle::degrees(degrees) };
         let starts = vec![start(60, 0), start(160, 180)];
-        let sector = Sector { name: "Field".into(), region: Default::default(), map, starts };
+        let sector =
+            Sector { name: "Field".into(), region: Default::default(), map, starts, castle: None };
         let players = vec![Player::Human, Player::Computer(crate::ai::Level::Easy)];
         let battle = Battle::solo(Box::new(Plan::new(sector, rules, players))).unwrap();
         let mut desk = Self::at(battle, 5.0, [90.0, 104.0]);
