@@ -1,6 +1,7 @@
 //! Whatever plays a seat in place of a person.
 
 use super::bot::Runner;
+use super::captain::Captain;
 use super::{Bot, Computer, Level};
 use crate::math::Rng;
 use crate::script::Error;
@@ -15,12 +16,18 @@ pub struct Commander(Mind);
 enum Mind {
     Computer(Box<Computer>),
     Bot(Box<Runner>),
+    Captain(Box<Captain>),
 }
 
 impl Commander {
     /// The computer, at a level.
     pub fn computer(level: Level) -> Self {
         Self(Mind::Computer(Box::new(Computer::new(level))))
+    }
+
+    /// The computer for a person's seat, where it leads only the squads that are handed to it.
+    pub fn captain() -> Self {
+        Self(Mind::Captain(Box::default()))
     }
 
     /// A bot at the start of its program, with its random numbers.
@@ -33,6 +40,7 @@ impl Commander {
         match &mut self.0 {
             Mind::Computer(computer) => computer.think(view),
             Mind::Bot(runner) => runner.think(view),
+            Mind::Captain(captain) => captain.think(view),
         }
     }
 
@@ -46,7 +54,7 @@ impl Commander {
     /// What a bot printed when it last thought.
     pub fn lines(&self) -> &[Line] {
         match &self.0 {
-            Mind::Computer(_) => &[],
+            Mind::Computer(_) | Mind::Captain(_) => &[],
             Mind::Bot(runner) => runner.lines(),
         }
     }
@@ -54,7 +62,7 @@ impl Commander {
     /// The tick at which a bot was stopped, and the exception that did it.
     pub fn fault(&self) -> Option<(u32, &Error)> {
         match &self.0 {
-            Mind::Computer(_) => None,
+            Mind::Computer(_) | Mind::Captain(_) => None,
             Mind::Bot(runner) => runner.fault(),
         }
     }

@@ -3,6 +3,7 @@
 
 mod battle;
 mod bot;
+mod captain;
 mod commander;
 mod conquest;
 mod counters;
@@ -10,6 +11,7 @@ mod deposits;
 mod general;
 mod mechanic;
 mod scouting;
+pub mod siege;
 
 pub use bot::{Bot, BotApi, Brought, shipped_bot, shipped_bots};
 pub use commander::Commander;
@@ -20,6 +22,7 @@ use crate::sim::{Command, ORDER_SQUAD_LIMIT, Order, Phase, SquadView, Task, View
 use battle::{Battle, rush};
 use conquest::Conqueror;
 use serde::{Deserialize, Serialize};
+use siege::Castellan;
 
 /// How well a computer plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,13 +68,20 @@ pub struct Computer {
     /// The tick of its next batch.
     wakes: u32,
     battle: Battle,
+    castellan: Castellan,
     conqueror: Conqueror,
 }
 
 impl Computer {
     /// A player that remembers nothing yet.
     pub fn new(level: Level) -> Self {
-        Self { level, wakes: 0, battle: Battle::default(), conqueror: Conqueror::default() }
+        Self {
+            level,
+            wakes: 0,
+            battle: Battle::default(),
+            castellan: Castellan::default(),
+            conqueror: Conqueror::default(),
+        }
     }
 
     /// Its orders, given its seat's view of a confirmed tick. On most ticks there are none.
@@ -83,6 +93,16 @@ impl Computer {
 
         let mut orders = Vec::new();
         match view.phase() {
+            Phase::Placement if !side.ready && view.siege().is_some() => orders.push(Order::Ready),
+            Phase::Fighting { .. } if !side.resigned && view.siege().is_some() => {
+                let hopeful = self.castellan.command(
+                    view,
+                    self.level,
+                    &view.own().collect::<Vec<_>>(),
+                    &mut orders,
+                );
+                orders.extend((!hopeful).then_some(Order::Resign));
+            }
             Phase::Placement if !side.ready => self.battle.place(view, self.level, &mut orders),
             Phase::Fighting { .. } if !side.resigned && view.terms().is_some() => {
                 self.conqueror.command(view, self.level, &mut orders);

@@ -19,11 +19,12 @@ impl Table {
         Ok(Self::round(plan.build()?, &plan.players))
     }
 
-    /// Seats players round a world that is already made.
+    /// Seats players round a world that is already made. A person has a captain for squads handed over.
     pub fn round(world: World, players: &[Player]) -> Self {
         let seats = players.iter().zip((0..).map(Seat));
-        let commanders =
-            seats.filter_map(|(player, seat)| Some((seat, player.commander(&world, seat)?)));
+        let commanders = seats.map(|(player, seat)| {
+            (seat, player.commander(&world, seat).unwrap_or_else(Commander::captain))
+        });
         Self { commanders: commanders.collect(), world }
     }
 

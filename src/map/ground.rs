@@ -1,6 +1,6 @@
 //! The map as one team's feet find it.
 
-use super::{CHUNK, CellPos, Chunk, ChunkPos, Holder, Map};
+use super::{CHUNK, CellPos, Chunk, ChunkPos, Holder, Map, Mark};
 use crate::math::{Fx, UNIT, Vec2};
 use crate::rules::{CellKind, CellKinds, Gait, Team};
 
@@ -85,6 +85,12 @@ impl<'map> Ground<'map> {
     /// The ore in a cell, in tonnes.
     pub fn ore(&mut self, cell: CellPos) -> u16 {
         self.patch(cell).map_or(0, |patch| patch.chunk.cell(cell).ore)
+    }
+
+    /// Whether a cell has been harmed, or is the rubble of one that was broken.
+    pub fn is_scarred(&mut self, cell: CellPos) -> bool {
+        let detail = self.patch(cell).map(|patch| patch.chunk.detail(cell));
+        detail.is_some_and(|it| it.damage > 0 || it.mark == Some(Mark::Rubble))
     }
 
     fn holder(&mut self, cell: CellPos) -> Option<Holder> {
