@@ -30,6 +30,7 @@ impl World {
         let began = if let Phase::Fighting { since } = self.phase { since } else { 0 };
         ensure(began <= self.tick && self.tick <= LAST_TICK, "the clock is wrong")?;
         self.check_sides()?;
+        self.check_charts()?;
         self.check_economies()?;
         self.check_soldiers()?;
         // The next soldier, and the next robot.

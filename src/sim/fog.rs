@@ -1,10 +1,11 @@
 //! Fog of war. Each squad sees a circle, and each team remembers the coarse cells it has seen.
 
-use super::World;
 use super::squads::Squad;
+use super::{Phase, Side, World};
 use crate::codec::Shared;
 use crate::map::CellPos;
 use crate::math::{Fx, Vec2};
+use crate::rules::Team;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -24,6 +25,13 @@ pub struct Sight {
     pub at: Vec2,
     /// Its radius, in metres.
     pub radius: Fx,
+}
+
+impl Sight {
+    /// The part of it in which the ground can be made out.
+    pub(super) fn of_ground(self) -> Self {
+        Self { radius: self.radius.min(Fx::from_num(SURVEYED)), ..self }
+    }
 }
 
 impl Squad {
@@ -59,7 +67,7 @@ impl Explored {
     /// Marks a circle as seen. The tiles are copied only if that is news.
     pub fn add(&mut self, sight: Sight) {
         let (x, y) = fog_cell(sight.at);
-        let radius = sight.radius.to_num::<i32>().min(SURVEYED) / FOG_CELL;
+        let radius = sight.of_ground().radius.to_num::<i32>() / FOG_CELL;
         let tiles =
             |middle: i32| (middle - radius).div_euclid(TILE)..=(middle + radius).div_euclid(TILE);
         for tile_y in tiles(y) {
@@ -82,6 +90,17 @@ impl Explored {
 }
 
 impl World {
+    /// The circles of ground that a team has in sight.
+    pub(super) fn sights(&self, team: Team) -> impl Iterator<Item = Sight> {
+        let placing = self.phase == Phase::Placement;
+        let zones = self.sides.iter().filter(move |side| side.team == team && placing);
+        let eyes = self
+            .squads
+            .iter()
+            .filter(move |squad| squad.team == team && squad.alive > 0 && !placing);
+        zones.map(Side::zone_sight).chain(eyes.flat_map(Squad::sights))
+    }
+
     /// Marks what a squad sees as explored, if it has moved on by a fog cell.
     pub(super) fn explore(&mut self, squad: u32) {
         let squad = &mut self.squads[squad as usize];
@@ -100,7 +119,7 @@ impl World {
     }
 }
 
-impl super::Side {
+impl Side {
     /// The placement zone, which is in sight until the battle begins.
     pub(super) fn zone_sight(&self) -> Sight {
         Sight { at: self.start.at.centre(), radius: self.zone + Fx::from_num(FOG_CELL) }

@@ -44,8 +44,7 @@ impl World {
             self.wear_wreck(at, hit.energy.saturating_mul(self.rules.hits.tonnes_per_mj));
             return;
         }
-        let rules = &self.rules;
-        self.map.change(at, |cell| {
+        self.change_cell(at, |cell, rules| {
             let kind = &rules.cells[cell.kind];
             if !kind.is_harmed_by(hit.penetration) {
                 return;

@@ -3,7 +3,9 @@
 //! It knows nothing of who gave an order, of real time, or of how anything looks. Everything in
 //! [`World`] is state, saved and hashed by one derived description, unless it is marked as a cache.
 
+mod author;
 mod base;
+mod chart;
 mod check;
 mod event;
 mod fog;
@@ -49,7 +51,7 @@ pub use view::{
 pub use wrecks::Wreck;
 
 use crate::codec::{self, Shared};
-use crate::map::{Cell, CellPos, Map, Region, Sector};
+use crate::map::{CellPos, Map, Region, Sector};
 use crate::math::{Fx, Rng, UNIT};
 use crate::path::Nav;
 use crate::rules::{Rulebook, TICKS_PER_SECOND};
@@ -76,6 +78,7 @@ pub struct World {
     map: Map,
     sides: Vec<Side>,
     explored: Vec<fog::Explored>,
+    charts: chart::Charts,
     squads: Vec<Squad>,
     soldiers: Soldiers,
     missiles: Wheel<Missile>,
@@ -141,6 +144,7 @@ impl World {
             name: Shared::new(sector.name.clone()),
             region: sector.region,
             map: sector.map.clone(),
+            charts: chart::Charts::of(&sector.map, sides.iter().map(|side| side.team)),
             sides,
             explored: vec![fog::Explored::default(); crate::rules::SEAT_LIMIT.into()],
             squads: Vec::new(),
@@ -174,6 +178,7 @@ impl World {
             self.judge(&mut events);
         }
         self.map.trim();
+        self.charts.drop_caches();
         self.tick = (self.tick + 1).min(LAST_TICK);
         events
     }
@@ -187,6 +192,7 @@ impl World {
                 events.push(Event::Refused { seat: *seat, why });
             }
         }
+        self.chart_news();
         events
     }
 
@@ -228,6 +234,8 @@ impl World {
         self.work(&mut field);
         self.tend_ladders(&mut field);
         self.grow_bases(&mut field);
+        self.chart_news();
+        self.glance();
     }
 
     /// The random numbers of this tick for one purpose.
@@ -268,11 +276,6 @@ impl World {
         View::new(self, None)
     }
 
-    /// Replaces a cell from outside play, as a scenario's author does.
-    pub fn set_cell(&mut self, at: CellPos, cell: Cell) {
-        self.map.change(at, |old| *old = cell);
-    }
-
     /// Fills the caches that the first orders would otherwise wait for.
     pub fn warm_caches(&mut self) {
         self.nav.prepare(&self.map);
@@ -283,5 +286,6 @@ impl World {
         self.nav = Nav::default();
         self.map.drop_caches();
         self.siege.iter_mut().for_each(Siege::drop_caches);
+        self.charts.drop_caches();
     }
 }

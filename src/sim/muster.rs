@@ -140,7 +140,7 @@ impl World {
     }
 
     /// The point itself if a squad can stand there, or the nearest place where it can.
-    fn open_ground(&self, squad: &Squad, at: Vec2) -> Option<Vec2> {
+    pub(super) fn open_ground(&self, squad: &Squad, at: Vec2) -> Option<Vec2> {
         super::squads::open_near(&mut squad.ground(&self.map), self.map.clamp(at), 16)
     }
 

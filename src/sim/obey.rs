@@ -213,9 +213,11 @@ impl World {
                 guards.retain(|(guard, _)| ward.is_some_and(|ward| ward != *guard));
                 Some(guards).filter(|guards| !guards.is_empty()).ok_or(Refusal::NoFriend)?
             }
-            Command::Breach(at) if self.wreck_on(at).is_some() => all(Task::Breach(at)),
+            Command::Breach(at) if self.charted_wreck_on(team, at).is_some() => {
+                all(Task::Breach(at))
+            }
             Command::Breach(at) => {
-                let kind = self.map.cell(at).map(|cell| &self.rules.cells[cell.kind]);
+                let kind = self.chart(team).cell(at).map(|cell| &self.rules.cells[cell.kind]);
                 let kind = kind.filter(|kind| kind.hit_points > 0).ok_or(Refusal::Unbreakable)?;
                 let mut able = all(Task::Breach(at));
                 able.retain(|(s, _)| kind.is_harmed_by(self.squads[*s as usize].build.penetration));

@@ -3,10 +3,12 @@
 use super::robots::{BERTH, Outline};
 use super::squads::{Field, open_near};
 use super::{Timer, World, ticks};
-use crate::map::{CellPos, Ground, Holder};
-use crate::math::{Fine, Fx, SLIVER};
+use crate::map::{CellPos, Ground, Holder, Map};
+use crate::math::{Fine, Fx, SLIVER, fx};
+use crate::rules::Team;
 use crate::rules::design::WIDTH_LIMIT;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// The mass of a wreck that a map's author put on a cell, in tonnes.
 const DRAWN: Fine = Fine::const_from_int(10);
@@ -22,20 +24,40 @@ pub struct Wreck {
     pub since: u32,
 }
 
-impl World {
-    /// The recorded wrecks whose outlines touch a cell.
-    fn wrecks_over(&self, cell: CellPos) -> impl Iterator<Item = &Wreck> {
-        let reach = WIDTH_LIMIT / 2 + 2;
-        let columns = (-reach..=reach).map(move |x| cell.offset(x, -reach)..=cell.offset(x, reach));
-        let near = columns.flat_map(|column| self.wrecks.range(column));
-        near.map(|(_, wreck)| wreck).filter(move |wreck| wreck.outline.touches(cell))
-    }
+/// The recorded wrecks whose outlines touch a cell.
+fn over(wrecks: &BTreeMap<CellPos, Wreck>, cell: CellPos) -> impl Iterator<Item = &Wreck> {
+    let reach = WIDTH_LIMIT / 2 + 2;
+    let columns = (-reach..=reach).map(move |x| cell.offset(x, -reach)..=cell.offset(x, reach));
+    let near = columns.flat_map(|column| wrecks.range(column));
+    near.map(|(_, wreck)| wreck).filter(move |wreck| wreck.outline.touches(cell))
+}
 
+fn holding(map: &Map, wrecks: &BTreeMap<CellPos, Wreck>, cell: CellPos) -> Option<Wreck> {
+    map.cell(cell).filter(|cell| cell.detail.holder == Some(Holder::Wreck))?;
+    let drawn = Wreck { outline: Outline::point(cell.centre()), mass: DRAWN, since: 0 };
+    Some(over(wrecks, cell).next().copied().unwrap_or(drawn))
+}
+
+impl World {
     /// The wreck that holds a cell.
     pub(super) fn wreck_on(&self, cell: CellPos) -> Option<Wreck> {
-        self.map.cell(cell).filter(|cell| cell.detail.holder == Some(Holder::Wreck))?;
-        let drawn = Wreck { outline: Outline::point(cell.centre()), mass: DRAWN, since: 0 };
-        Some(self.wrecks_over(cell).next().copied().unwrap_or(drawn))
+        holding(&self.map, &self.wrecks, cell)
+    }
+
+    /// The same, as far as a team knows.
+    pub(super) fn charted_wreck_on(&self, team: Team, cell: CellPos) -> Option<Wreck> {
+        holding(self.chart(team), self.charted_wrecks(team), cell)
+    }
+
+    /// Whether wrecks that came from a peer are in range.
+    pub(super) fn are_wrecks(&self, wrecks: &BTreeMap<CellPos, Wreck>) -> bool {
+        wrecks.iter().all(|(&key, wreck)| {
+            self.on_map(wreck.outline.at)
+                && key == CellPos::of(wreck.outline.at)
+                && (Fx::ZERO..=fx(WIDTH_LIMIT)).contains(&wreck.outline.radius)
+                && wreck.mass > 0
+                && wreck.since <= self.tick
+        })
     }
 
     /// Leaves a wreck, if it has any mass, on the open cells of an outline that no hull holds.
@@ -55,7 +77,7 @@ impl World {
             return;
         }
         for cell in cells {
-            self.map.change(cell, |cell| cell.detail.holder = Some(Holder::Wreck));
+            self.change_cell(cell, |cell, _| cell.detail.holder = Some(Holder::Wreck));
         }
         // One that falls on the very middle of another joins it.
         let key = CellPos::of(outline.at);
@@ -65,6 +87,7 @@ impl World {
             wreck.outline.radius = wreck.outline.radius.max(outline.radius + BERTH);
         }
         (wreck.mass, wreck.since) = (wreck.mass.saturating_add(mass), self.tick);
+        self.charts.note(key, true);
         if self.rules.hits.wreck_burns > Fx::ZERO {
             self.timers.add(self.tick + ticks(self.rules.hits.wreck_burns), Timer::Burnt(key));
         }
@@ -86,6 +109,7 @@ impl World {
             self.clear_wreck(wreck.outline);
         } else if tonnes > 0 {
             self.wrecks.edit().insert(CellPos::of(wreck.outline.at), left);
+            self.charts.note(CellPos::of(wreck.outline.at), false);
         }
     }
 
@@ -101,10 +125,11 @@ impl World {
         let key = CellPos::of(outline.at);
         if self.wrecks.get(&key).is_some_and(|wreck| wreck.outline == outline) {
             self.wrecks.edit().remove(&key);
+            self.charts.note(key, true);
         }
         for cell in outline.cells() {
-            if self.wrecks_over(cell).next().is_none() {
-                self.map.change(cell, |cell| {
+            if over(&self.wrecks, cell).next().is_none() {
+                self.change_cell(cell, |cell, _| {
                     cell.detail.holder.take_if(|holder| *holder == Holder::Wreck);
                 });
             }

@@ -33,7 +33,7 @@ calls! {
     }
     Land "The ground" {
         MapSize = map_size() 4 "The map's south-east corner.";
-        Terrain = terrain(place) 200 "`#{kind, passable, armour, ore}` for a cell, or `()` off the map. Everyone knows the ground.";
+        Terrain = terrain(place) 200 "`#{kind, passable, armour, ore}` for a cell as your team last saw it, or `()` off the map.";
         IsClear = is_clear(from, to) 40 "Whether soldiers could walk straight there; `()` unless all the way is in sight.";
         IsSeen = is_seen(place) 20 "Whether its side sees a place now.";
         IsExplored = is_explored(place) 10 "Whether it ever has.";

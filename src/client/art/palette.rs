@@ -119,9 +119,9 @@ mod tests {
 
     #[test]
     fn a_modded_kind_is_shaded_from_its_own_colour() {
-        let text = "version = 1\n[cells.lava]\nid = 15\nsymbol = 'L'\ncolour = [250, 60, 0]\npassability = 0";
+        let text = "version = 1\n[cells.lava]\nid = 17\nsymbol = 'V'\ncolour = [250, 60, 0]\npassability = 0";
         let rules = Rulebook::parse("lava.toml", text).unwrap();
-        let [dark, light] = ground_tones(&rules.cells, CellKindId(15), Region::Snow);
+        let [dark, light] = ground_tones(&rules.cells, CellKindId(17), Region::Snow);
         assert!(dark.r() > 200 && dark.g() < 60 && light.g() > 60 && light.b() < 40);
     }
 }

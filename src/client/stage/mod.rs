@@ -4,7 +4,6 @@ mod bodies;
 mod buildings;
 mod effects;
 mod gunfire;
-mod memory;
 mod plans;
 mod robots;
 mod ruins;
@@ -72,7 +71,6 @@ pub struct Stage {
     effects: effects::Effects,
     gunfire: gunfire::Gunfire,
     ruins: ruins::Ruins,
-    memory: memory::Memory,
     /// How far the session's clock has been wound on ahead of the window's.
     lead: Duration,
     now: Duration,
@@ -90,7 +88,6 @@ impl Stage {
             effects: effects::Effects::default(),
             gunfire: gunfire::Gunfire::default(),
             ruins: ruins::Ruins::default(),
-            memory: memory::Memory::new(view_of(session)),
             cost: Duration::ZERO,
             lead: Duration::ZERO,
             now: Duration::ZERO,
@@ -107,7 +104,6 @@ impl Stage {
         self.troops.robots.note(&events, view);
         self.gunfire.note(&events, view);
         self.ruins.note(&events, view);
-        self.memory.look(view);
         events
     }
 
@@ -144,7 +140,7 @@ impl Stage {
         scene.clear();
         scene.land = Some(Land {
             serial: self.serial,
-            map: self.memory.map(view),
+            map: view.map().clone(),
             region: view.region(),
             camera,
         });

@@ -183,27 +183,3 @@ fn a_robot_made_in_mid_match_is_drawn_and_one_that_takes_its_index_does_not_slid
     watch.0 = Watch::seated(before);
     assert!(!watch.shows("turret"));
 }
-
-#[test]
-fn ground_under_the_fog_is_drawn_as_it_was_last_seen() {
-    let mut world = conquest();
-    let mut memory = memory::Memory::new(world.view(OWN));
-    // One's own wall, which is beyond one's sight, and the enemy's.
-    let cells = [CellPos::new(162, 80), CellPos::new(290, 80)];
-    for (seat, from) in [OWN, Seat(1)].into_iter().zip(cells) {
-        let piece = crate::sim::Piece::Wall;
-        world.apply(&[(seat, Order::Wall { from, to: from.offset(0, 3), piece })]);
-    }
-    for _ in 0..100 {
-        world.step(&[]);
-        memory.look(world.view(OWN));
-    }
-    let walled = |map: &Map| cells.map(|at| map.cell(at).unwrap().kind != CellKindId::GRASS);
-    assert_eq!(walled(world.view(OWN).map()), [true, true]);
-    assert_eq!(walled(&memory.map(world.view(OWN))), [true, false]);
-    memory.look(world.view(Seat(1)));
-    assert_eq!(walled(&memory.map(world.view(OWN))), [true, true]);
-    let rolled_back = conquest();
-    memory.look(rolled_back.view(Seat(1)));
-    assert!(!walled(&memory.map(rolled_back.view(OWN)))[1]);
-}

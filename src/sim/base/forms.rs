@@ -1,5 +1,6 @@
 //! Embryos go to their sites and unfold; buildings pack, travel and unfold again.
 
+use super::sites::is_firm;
 use super::{Building, Plot, Stall};
 use crate::codec::Shared;
 use crate::map::{CellPos, Holder};
@@ -63,6 +64,7 @@ impl World {
         }
         let index = self.hatch(seat, kind, plot.centre(), Angle(0))?;
         self.take_root(index, plot, Form::Standing);
+        self.chart_news();
         Ok(self.id_of(index))
     }
 
@@ -172,7 +174,7 @@ impl World {
     /// Whether every cell of a plot is firm, and held by nothing.
     fn is_vacant(&self, plot: Plot) -> bool {
         let held = |cell| self.map.cell(cell).is_some_and(|cell| cell.detail.holder.is_some());
-        plot.cells().all(|cell| self.is_firm(cell) && !held(cell))
+        plot.cells().all(|cell| is_firm(&self.map, cell) && !held(cell))
     }
 
     /// Moves friends off a site, and takes it if the building is `there` and nothing is in the way.
@@ -211,7 +213,7 @@ impl World {
 
     fn take_root(&mut self, index: u32, plot: Plot, form: Form) {
         for cell in plot.cells() {
-            self.map.change(cell, |cell| cell.detail.holder = Some(Holder::Building));
+            self.change_cell(cell, |cell, _| cell.detail.holder = Some(Holder::Building));
         }
         self.building_mut(index).plot = Some(plot);
         let (i, now) = (self.squads[index as usize].first as usize, self.tick);
@@ -244,7 +246,8 @@ impl World {
     /// Gives up a building's cells.
     pub(super) fn release_plot(&mut self, index: u32) {
         for cell in self.building_mut(index).plot.take().into_iter().flat_map(Plot::cells) {
-            self.map.change(cell, |cell| cell.detail.holder = None);
+            self.change_cell(cell, |cell, _| cell.detail.holder = None);
+            self.chart_work(self.squads[index as usize].team, cell);
         }
     }
 

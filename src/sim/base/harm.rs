@@ -15,6 +15,7 @@ impl World {
         let mut events = Vec::new();
         if let Ok(index) = self.own_building(id.seat, id) {
             self.hit_building(index, energy.max(Fine::ZERO), &mut events);
+            self.chart_news();
         }
         events
     }

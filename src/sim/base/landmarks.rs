@@ -58,9 +58,9 @@ impl World {
             return;
         }
         let belied = |&(&(team, index), landmark): &(&(Team, u32), &Landmark)| {
-            let eyes = self.squads.iter().filter(|squad| squad.team == team && squad.alive > 0);
             self.building(index).plot != Some(landmark.plot)
-                && (eyes.flat_map(|squad| squad.sights()))
+                && self
+                    .sights(team)
                     .any(|sight| landmark.plot.nearest(sight.at).within(sight.at, sight.radius))
         };
         let gone: Vec<_> =

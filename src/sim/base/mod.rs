@@ -124,7 +124,7 @@ impl Economy {
         if self.demand <= self.supply { Fine::ONE } else { self.supply / self.demand }
     }
 
-    fn earn(&mut self, tonnes: Fine) {
+    pub(super) fn earn(&mut self, tonnes: Fine) {
         add(&mut self.resource, tonnes);
         add(&mut self.ledger.earned, tonnes);
     }
@@ -308,7 +308,7 @@ impl World {
     }
 
     /// Lets a squad that is new in mid-match think, see and be seen.
-    fn commission(&mut self, index: u32) {
+    pub(super) fn commission(&mut self, index: u32) {
         if self.phase != Phase::Placement {
             self.timers.add(self.tick + 1, super::Timer::Think(index));
             self.explore(index);

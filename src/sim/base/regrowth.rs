@@ -26,7 +26,7 @@ impl World {
         let was = self.map.base_chunk(chunk).clone();
         for at in chunk.cells() {
             let (first, mut lean) = (was.cell(at).ore, false);
-            self.map.change(at, |cell| {
+            self.change_cell(at, |cell, _| {
                 cell.ore += u16::from(cell.ore < first);
                 lean = cell.ore < first;
             });

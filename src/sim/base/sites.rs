@@ -1,8 +1,8 @@
-//! Where a building may stand. A side is told only what it could know: a building that it has not
-//! seen is found when the embryo gets there.
+//! Where a building may stand. A side is told only what it could know: a building or a wall that it
+//! has not seen is found when the embryo gets there.
 
 use super::{BUILDING_LIMIT, Plot, Work};
-use crate::map::{CellPos, Ground, Holder, PLAIN_ORE};
+use crate::map::{CellPos, Ground, Holder, Map, PLAIN_ORE};
 use crate::math::{Vec2, fx};
 use crate::rules::{BuildingId, Team};
 use crate::sim::robots::spiral;
@@ -20,6 +20,17 @@ pub struct Site {
     pub plot: Plot,
     /// The embryo or packed building that is on its way, or the command centre that is making one.
     pub by: SquadId,
+}
+
+/// Whether the ground of a cell would bear a building or a wall, whatever building is on it.
+pub(super) fn is_firm(map: &Map, at: CellPos) -> bool {
+    map.cell(at).is_some_and(|cell| {
+        let kind = &map.kinds()[cell.kind];
+        kind.passability > 0
+            && kind.armour == 0
+            && !kind.elevated
+            && cell.detail.holder != Some(Holder::Wreck)
+    })
 }
 
 impl World {
@@ -64,17 +75,6 @@ impl World {
         plots
     }
 
-    /// Whether the ground of a cell would bear a building or a wall, whatever building is on it.
-    pub(super) fn is_firm(&self, at: CellPos) -> bool {
-        self.map.cell(at).is_some_and(|cell| {
-            let kind = &self.rules.cells[cell.kind];
-            kind.passability > 0
-                && kind.armour == 0
-                && !kind.elevated
-                && cell.detail.holder != Some(Holder::Wreck)
-        })
-    }
-
     /// The plot of a kind of building at a corner, if as far as a seat knows it could stand there.
     /// `mover` is the index of the building itself, if there is one yet.
     pub(in crate::sim) fn check_site(
@@ -105,7 +105,7 @@ impl World {
             || walls.any(|&(cell, _)| plot.contains(cell))
         {
             Err(Refusal::SiteTaken)
-        } else if !plot.cells().all(|cell| self.is_firm(cell)) {
+        } else if !plot.cells().all(|cell| is_firm(self.chart(team), cell)) {
             Err(Refusal::BadGround)
         } else {
             Ok(())
@@ -122,11 +122,11 @@ impl World {
     ) -> Option<Plot> {
         let (kind, team) = (self.rules.buildings.get(kind)?, self.sides[usize::from(seat.0)].team);
         let (taken, lane) = (self.known_plots(team, None), lane.min(20));
-        let mut ground = Ground::new(&self.map, team);
+        let mut ground = Ground::new(self.chart(team), team);
         spiral(self.map.clamp(near), fx(3), RINGS).map(|at| Plot::round(kind, at)).find(|&plot| {
             !taken.iter().any(|other| other.overlaps(plot.grown(lane)))
                 && self.check_plot(seat, plot, &[]).is_ok()
-                && plot.grown(lane).cells().all(|cell| self.is_firm(cell))
+                && plot.grown(lane).cells().all(|cell| is_firm(self.chart(team), cell))
                 && plot.grown(lane.max(2)).cells().all(|cell| ground.ore(cell) <= PLAIN_ORE)
         })
     }

@@ -1,7 +1,8 @@
 //! Walls and gates. A side plans lines of cells, and they are laid and paid for one by one.
 
 use super::Plot;
-use crate::map::{Cell, CellPos, Detail, Holder};
+use super::sites::is_firm;
+use crate::map::{Cell, CellPos, Detail, Holder, Map};
 use crate::math::{Fine, Fx};
 use crate::rules::{CellKindId, Form, Rulebook, Team};
 use crate::sim::{Refusal, Seat, World, ticks};
@@ -47,15 +48,15 @@ fn line(from: CellPos, to: CellPos) -> impl Iterator<Item = CellPos> {
     })
 }
 
-impl World {
-    /// Whether a cell, as it is now, could be made into a piece by a team.
-    fn takes(&self, at: CellPos, piece: Piece, team: Team) -> bool {
-        self.map.cell(at).is_some_and(|cell| {
-            let own = cell.detail.owner == Some(team) && cell.detail.holder.is_none();
-            cell.kind != piece.kind() && own || (piece != Piece::Clear && self.is_firm(at))
-        })
-    }
+/// Whether a team could make a cell of a map into a piece.
+fn takes(map: &Map, at: CellPos, piece: Piece, team: Team) -> bool {
+    map.cell(at).is_some_and(|cell| {
+        let own = cell.detail.owner == Some(team) && cell.detail.holder.is_none();
+        cell.kind != piece.kind() && own || (piece != Piece::Clear && is_firm(map, at))
+    })
+}
 
+impl World {
     /// The cells that an order to lay a piece names, each with why it cannot be laid, if it cannot.
     pub(in crate::sim) fn wall_cells(
         &self,
@@ -76,7 +77,7 @@ impl World {
             Piece::Gate => from.offset(if dx < 0 { -width } else { width }, 0),
             _ => to,
         };
-        let plots = self.known_plots(team, None);
+        let (plots, map) = (self.known_plots(team, None), self.chart(team));
         let standing = self
             .base(seat)
             .map(|index| self.building(index))
@@ -87,15 +88,15 @@ impl World {
         let check = |at: CellPos| {
             let near = |plot: &Plot| plot.nearest(at.centre()).within(at.centre(), rules.reach);
             match piece {
-                Piece::Clear if planned.contains(&at) || self.takes(at, piece, team) => Ok(()),
+                Piece::Clear if planned.contains(&at) || takes(map, at, piece, team) => Ok(()),
                 Piece::Clear => Err(Refusal::NoWall),
                 _ if !standing.iter().any(near) => Err(Refusal::FarFromBase),
                 _ if plots.iter().any(|plot| plot.contains(at)) => Err(Refusal::SiteTaken),
                 // A wall that is drawn through a gate leaves it be.
-                Piece::Wall if planned.contains(&at) || !self.is_firm(at) => {
+                Piece::Wall if planned.contains(&at) || !is_firm(map, at) => {
                     Err(Refusal::BadGround)
                 }
-                _ => self.takes(at, piece, team).then_some(()).ok_or(Refusal::BadGround),
+                _ => takes(map, at, piece, team).then_some(()).ok_or(Refusal::BadGround),
             }
         };
         line(from, to).take(LINE_LIMIT).map(|at| (at, check(at))).collect()
@@ -126,11 +127,12 @@ impl World {
         plans.edit().retain(|planned| !named.contains(&planned.0));
         match piece {
             Piece::Clear => cells.into_iter().for_each(|at| {
-                if self.takes(at, piece, team) {
-                    self.map.change(at, |cell| {
+                if takes(&self.map, at, piece, team) {
+                    self.change_cell(at, |cell, _| {
                         *cell = Cell { ore: cell.ore, ..Cell::of(piece.kind()) }
                     });
                 }
+                self.chart_work(team, at);
             }),
             _ => plans.edit().extend(cells.into_iter().map(|at| (at, piece))),
         }
@@ -154,7 +156,7 @@ impl World {
             let built_on =
                 self.map.cell(at).is_some_and(|cell| cell.detail.holder == Some(Holder::Building));
             let (plot, wreck) = (Plot { corner: at, size: [1; 2] }, self.wreck_on(at).is_some());
-            let possible = self.takes(at, piece, team) && !built_on;
+            let possible = takes(&self.map, at, piece, team) && !built_on;
             let contested = self.soldiers_on(plot).iter().any(|&i| self.soldier_team(i) != team);
             let hulls = possible
                 && !self.hulls_on(plot, Fx::DELTA * 4).is_empty()
@@ -167,12 +169,14 @@ impl World {
             } else if possible {
                 economy.spend(piece.price(&self.rules));
                 let detail = Detail { owner: Some(team), ..Detail::default() };
-                self.map
-                    .change(at, |cell| *cell = Cell { kind: piece.kind(), ore: cell.ore, detail });
+                self.change_cell(at, |cell, _| {
+                    *cell = Cell { kind: piece.kind(), ore: cell.ore, detail }
+                });
                 if piece == Piece::Wall {
                     self.move_soldiers_off(plot);
                 }
             }
+            self.chart_work(team, at);
         }
     }
 }

@@ -49,7 +49,7 @@ calls! {
         Squadmates = squadmates() 10 "The other robots of its squad.";
         Missiles = missiles() 20 "Enemy missiles within its sight, or within 150 m if their launcher is seen; nearest first.";
         Wrecks = wrecks() 30 "The wrecks within its sight, as `#{x, y, mass, distance}`, nearest first.";
-        WrecksWithin = wrecks(metres) 30 "The same within up to 300 m: wrecks are part of the ground, which everyone knows.";
+        WrecksWithin = wrecks(metres) 30 "The same within up to 300 m, of those that its team has seen.";
         Contact = contact(unit) 10 "A fresh contact for a contact or an id; `()` if it is gone or unseen.";
         Target = target() 10 "What it is shooting at, or `()`.";
         Attacker = attacker() 20 "The nearest of those who last shot at its squad, if they are in sight.";

@@ -153,7 +153,7 @@ impl Turn<'_, '_> {
             (Command::Move(Goal::Point(there)), _) => {
                 let facing =
                     if there == robot.at { robot.heading } else { Angle::of(there - robot.at) };
-                return Ok(Errand::Go(world.room_for(robot, there), facing));
+                return Ok(Errand::Go(robot.room_near(there, &world.map), facing));
             }
             // Squad-mates are no other squad, but may dock and lift all the same.
             (Command::Dock(_), Some(Target::Robot(j)))

@@ -171,12 +171,15 @@ impl Turn<'_, '_> {
     }
 
     fn wrecks(&self, sight: Fx, values: &mut Values) -> Outcome<Value> {
-        let (at, all) = (self.at(), &self.world.wrecks);
+        let (at, all) = (self.at(), self.world.charted_wrecks(self.squad().team));
         let corner = |by: Fx| CellPos::of(at + Vec2::new(by, by));
         let band = all.range(corner(-sight)..=corner(sight));
         values.charge(band.clone().count() as u32);
         let near = band
-            .filter(|(_, wreck)| wreck.outline.at.within(at, sight))
+            // One that is gone cannot be salvaged, and a program would ask for it for ever.
+            .filter(|(key, wreck)| {
+                wreck.outline.at.within(at, sight) && self.world.wrecks.contains_key(key)
+            })
             .map(|(&key, wreck)| ((wreck.outline.at - at).norm(), key));
         let keys = nearest_first(near.collect(), values);
         let wreck = |key: CellPos| {
@@ -193,7 +196,7 @@ impl Turn<'_, '_> {
     }
 
     fn ground(&self) -> Ground<'_> {
-        self.squad().ground(&self.world.map)
+        self.squad().ground(self.world.chart(self.squad().team))
     }
 
     pub fn survey(&mut self, call: Land, given: &[Value], values: &mut Values) -> Outcome<Value> {
@@ -204,19 +207,16 @@ impl Turn<'_, '_> {
                 let there = place(given[0], values)?;
                 let spot = CellPos::of(there);
                 let Some(cell) = (there.within(at, NEARBY) && explored.contains(there))
-                    .then(|| world.map.cell(spot))
+                    .then(|| world.chart(squad.team).cell(spot))
                     .flatten()
                 else {
                     return Ok(Value::UNIT);
                 };
                 let kind = values.string(world.rules.cells.name(cell.kind))?;
-                let known =
-                    || world.standing_plots(squad.team).iter().any(|plot| plot.contains(spot));
-                let hidden = self.ground().is_built_on(spot) && !known();
-                let passable = squad.build.flies || self.ground().is_open(spot) || hidden;
+                let passable = squad.build.flies || self.ground().is_open(spot);
                 let [armour, ore] = [world.rules.cells[cell.kind].armour, cell.ore]
                     .map(|figure| i64::from(figure).into());
-                let wreck = world.wreck_on(spot).is_some().into();
+                let wreck = world.charted_wreck_on(squad.team, spot).is_some().into();
                 values.map(&[
                     ("kind", kind),
                     ("passable", passable.into()),

@@ -216,7 +216,7 @@ impl World {
         let whole =
             (dug + SLIVER).min(self.room(hold) + SLIVER).saturating_to_num::<u16>().min(ore(nose));
 
-        self.map.change(nose, |cell| cell.ore -= whole);
+        self.change_cell(nose, |cell, _| cell.ore -= whole);
         self.sow(nose);
         self.robots[hold].cargo.ore += Fine::from(whole);
         let cargo = &mut self.robots[i].cargo;

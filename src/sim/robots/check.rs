@@ -2,7 +2,6 @@
 
 use super::claims::CLAIM_LIMIT;
 use super::{Errand, ROBOT_LIMIT, ROBOT_SQUAD_LIMIT, Robot, Status, Target, Weapon};
-use crate::map::CellPos;
 use crate::math::{Fine, Fx, SLIVER, Vec2, fx};
 use crate::rules::Model;
 use crate::rules::design::WIDTH_LIMIT;
@@ -130,13 +129,6 @@ impl World {
             && self.claims.iter().all(|claim| {
                 self.on_map(claim.at) && (Fx::ZERO..fx(1000)).contains(&claim.clearing)
             });
-        let wrecks = self.wrecks.iter().all(|(&key, wreck)| {
-            self.on_map(wreck.outline.at)
-                && key == CellPos::of(wreck.outline.at)
-                && (Fx::ZERO..=fx(WIDTH_LIMIT)).contains(&wreck.outline.radius)
-                && wreck.mass > 0
-                && wreck.since <= self.tick
-        });
         ensure(
             self.robots.len() <= ROBOT_LIMIT
                 && rockets
@@ -144,7 +136,7 @@ impl World {
                 && waiting
                 && aboard
                 && claims
-                && wrecks,
+                && self.are_wrecks(&self.wrecks),
             "a robot's work refers to nothing",
         )
     }

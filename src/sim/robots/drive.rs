@@ -317,11 +317,10 @@ impl World {
         if !robot.moving || !matches!(robot.hull, HullType::Tracked | HullType::Wheeled) {
             return;
         }
-        let (side, kinds) =
-            (robot.heading.unit().right() * (robot.radius * 3 / 5), &self.rules.cells);
+        let side = robot.heading.unit().right() * (robot.radius * 3 / 5);
         for cell in [robot.at - side, robot.at + side].map(CellPos::of) {
-            self.map.change(cell, |cell| {
-                if kinds[cell.kind].soft {
+            self.change_cell(cell, |cell, rules| {
+                if rules.cells[cell.kind].soft {
                     cell.detail.mark.get_or_insert(Mark::Rut);
                 }
             });

@@ -43,11 +43,11 @@ impl World {
                 })
             }
             Command::Mine(cell) => {
-                self.map.cell(cell).filter(|cell| cell.ore > 0).ok_or(Refusal::NoOre)?;
+                self.chart(team).cell(cell).filter(|cell| cell.ore > 0).ok_or(Refusal::NoOre)?;
                 those(Task::Mine(cell), Refusal::NoDrill, &|_, figures| figures.drill_rate > 0)
             }
             Command::Salvage(cell) => {
-                self.wreck_on(cell).ok_or(Refusal::NoWreck)?;
+                self.charted_wreck_on(team, cell).ok_or(Refusal::NoWreck)?;
                 those(Task::Salvage(cell), Refusal::NoHold, &|_, figures| figures.hold_capacity > 0)
             }
             Command::Lift(id) => {

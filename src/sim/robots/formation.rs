@@ -2,6 +2,7 @@
 
 use super::outline::spiral;
 use super::{Errand, Robot, Status};
+use crate::map::Map;
 use crate::math::{Fine, Fx, Vec2, ratio};
 use crate::rules::Rulebook;
 use crate::sim::World;
@@ -32,6 +33,15 @@ impl Squad {
         let ranks = &mut self.ranks;
         (ranks.head.at, ranks.head.heading, ranks.head.files) = (post.at, post.facing, 1);
         (ranks.files, ranks.pitch, ranks.manned) = (files, pitch, self.alive);
+    }
+}
+
+impl Robot {
+    /// A place itself if its hull fits there, or else the nearest within a few metres where it does.
+    pub(in crate::sim) fn room_near(&self, at: Vec2, map: &Map) -> Vec2 {
+        let (mut ground, at) = (self.ground(map), map.clamp(at));
+        let fits = |&at: &Vec2| self.hull.flies() || self.outline().moved_to(at).fits(&mut ground);
+        spiral(at, ratio(3, 2), 4).find(fits).unwrap_or(at)
     }
 }
 
@@ -109,27 +119,19 @@ impl World {
     }
 
     /// Where a squad's robots would stand at a post: each slot, or the nearest ground that fits.
-    pub(in crate::sim) fn hull_places(&self, squad: &Squad, post: Post) -> Vec<Vec2> {
+    pub(in crate::sim) fn hull_places(&self, squad: &Squad, post: Post, map: &Map) -> Vec<Vec2> {
         let robot = &self.robots[squad.first as usize];
         squad
             .hull_slots(post, &self.rules)
             .into_iter()
-            .map(|slot| self.room_for(robot, slot))
+            .map(|slot| robot.room_near(slot, map))
             .collect()
-    }
-
-    /// A place itself if a hull fits there, or else the nearest within a few metres where it does.
-    pub(in crate::sim) fn room_for(&self, robot: &Robot, at: Vec2) -> Vec2 {
-        let (mut ground, at) = (robot.ground(&self.map), self.map.clamp(at));
-        let fits =
-            |&at: &Vec2| robot.hull.flies() || robot.outline().moved_to(at).fits(&mut ground);
-        spiral(at, ratio(3, 2), 4).find(fits).unwrap_or(at)
     }
 
     /// Sends each robot to the slot at a post that keeps it from crossing the others.
     pub(in crate::sim) fn send_robots(&mut self, index: u32, post: Post) {
         let squad = &self.squads[index as usize];
-        let (places, ahead) = (self.hull_places(squad, post), post.facing.unit());
+        let (places, ahead) = (self.hull_places(squad, post, &self.map), post.facing.unit());
         let mut queue: Vec<_> =
             squad.robots().filter(|&i| self.robots[i].status != Status::Lost).collect();
         let offset = |i: usize| self.robots[i].at - squad.centre;

@@ -104,7 +104,7 @@ impl World {
         let climbs = |index: &u32| self.squads[*index as usize].gait() == Gait::Foot;
         let first =
             &self.squads[squads.iter().copied().find(climbs).ok_or(Refusal::CannotClimb)? as usize];
-        let ground = &mut first.ground(&self.map);
+        let ground = &mut first.ground(self.chart(first.team));
         let climb = self.map.contains(wall).then(|| Climb::find(ground, wall, first.centre));
         let climb = climb.flatten().ok_or(Refusal::NoRampart)?;
         // Each squad has its own ladders, to the left and right of the first in turn.
@@ -168,7 +168,7 @@ impl World {
             }
             let falls = enemies && !friends && !climbers;
             for &(at, kind, damage) in ladder.parapet.iter().filter(|_| falls) {
-                self.map.change(at, |cell| (cell.kind, cell.detail.damage) = (kind, damage));
+                self.change_cell(at, |cell, _| (cell.kind, cell.detail.damage) = (kind, damage));
             }
             field
                 .events
@@ -184,7 +184,7 @@ impl World {
         let lanes = (-WING..=WING)
             .filter_map(|n| Climb::from_foot(&mut ground, foot.offset(dy * n, dx * n), (dx, dy)));
         for at in lanes.flat_map(Climb::cells).collect::<Vec<_>>() {
-            self.map.change(at, |Cell { kind, detail, .. }| {
+            self.change_cell(at, |Cell { kind, detail, .. }, _| {
                 if *kind != CellKindId::LADDER {
                     ladder.parapet.push((at, *kind, detail.damage));
                     (*kind, detail.damage) = (CellKindId::LADDER, 0);

@@ -190,9 +190,9 @@ impl World {
             }
         }
         if blast > Fx::ZERO {
-            let kinds = &self.rules.cells;
-            self.map.change(middle, |cell| {
-                if kinds[cell.kind].armour == 0 && kinds[cell.kind].passability > Fx::ZERO {
+            self.change_cell(middle, |cell, rules| {
+                let kind = &rules.cells[cell.kind];
+                if kind.armour == 0 && kind.passability > Fx::ZERO {
                     cell.detail.mark.get_or_insert(Mark::Crater);
                 }
             });

@@ -48,15 +48,15 @@ impl World {
                 (a, b) => along_line(&members, from, a, b, rules),
             },
         };
-
-        let plots = self.standing_plots(members[0].squad.team);
+        let team = members[0].squad.team;
+        let (map, plots) = (self.chart(team), self.standing_plots(team));
         for (post, member) in posts.iter_mut().zip(&members) {
             // One whose place is in a building stands beside it.
             let plot = plots.iter().find(|plot| plot.contains(CellPos::of(post.at)));
             let beside =
                 plot.map(|plot| plot.outside(member.centre, member.squad.build.radius + Fx::ONE));
             let at = self.map.clamp(beside.unwrap_or(post.at));
-            post.at = open_near(&mut member.squad.ground(&self.map), at, 3)
+            post.at = open_near(&mut member.squad.ground(map), at, 3)
                 .filter(|_| member.squad.model.is_none())
                 .unwrap_or(at);
         }

@@ -125,7 +125,7 @@ impl World {
                 || own.gap_to(foe) < fx(12).max(own.build.stand_off() - own.extent * 2)
         };
         let mut game: Vec<_> = judge.foes.iter().filter(fair_game).collect();
-        let open = |foe: &&&Squad| own.has_way_to(foe, &self.map);
+        let open = |foe: &&&Squad| own.has_way_to(foe, self.chart(own.team));
         if self.tick < own.thwarted_until && game.iter().any(open) {
             game.retain(open);
         }
@@ -136,7 +136,7 @@ impl World {
         if choices.is_empty() {
             return choices;
         }
-        let mut ground = own.ground(&self.map);
+        let mut ground = own.ground(self.chart(own.team));
         let places =
             judge.places().into_iter().filter(|&at| at == own.centre || at.within(area, AREA));
         choices

@@ -103,9 +103,9 @@ impl<'w> View<'w> {
         &self.world.rules
     }
 
-    /// The ground, which everyone knows.
+    /// The ground as it was when the match began, with the changes that this seat's team has seen.
     pub fn map(&self) -> &'w Map {
-        &self.world.map
+        self.fog.map_or(&self.world.map, |team| self.world.chart(team))
     }
 
     /// The sector's name.
@@ -187,19 +187,7 @@ impl<'w> View<'w> {
 
     /// The circles of ground in sight, or `None` if there is no fog.
     pub fn sights(&self) -> Option<impl Iterator<Item = Sight> + use<'w>> {
-        let (team, world) = (self.fog?, self.world);
-        let placing = move |side: &&Side| side.team == team && world.phase == Phase::Placement;
-        let eyes = world.squads.iter().filter(move |squad| {
-            squad.team == team && squad.alive > 0 && world.phase != Phase::Placement
-        });
-        Some(
-            world
-                .sides
-                .iter()
-                .filter(placing)
-                .map(Side::zone_sight)
-                .chain(eyes.flat_map(Squad::sights)),
-        )
+        Some(self.world.sights(self.fog?))
     }
 
     /// Whether a point is in sight now.
@@ -253,8 +241,8 @@ impl<'w> View<'w> {
         let posting = |(&index, post): (&u32, Post)| {
             let squad = &world.squads[index as usize];
             let slots = match squad.model {
-                Some(_) => world.hull_places(squad, post),
-                None => squad.slots_at(post, &world.map, &world.rules),
+                Some(_) => world.hull_places(squad, post, self.map()),
+                None => squad.slots_at(post, self.map(), &world.rules),
             };
             Posting { squad: squad.id, post, slots }
         };

@@ -99,13 +99,16 @@ impl<'w> View<'w> {
         world.rockets.iter().filter(seen).map(move |rocket| (owner(rocket).id, rocket))
     }
 
-    /// The wrecks of robots and engines. They are part of the ground, which everyone knows.
+    /// The wrecks of robots and engines, as this seat's team last saw them.
     pub fn wrecks(&self) -> impl Iterator<Item = &'w Wreck> + use<'w> {
-        self.world.wrecks.values()
+        self.fog.map_or(&*self.world.wrecks, |team| self.world.charted_wrecks(team)).values()
     }
 
-    /// The wreck that holds a cell.
+    /// The one of them that holds a cell.
     pub fn wreck_on(&self, cell: CellPos) -> Option<Wreck> {
-        self.world.wreck_on(cell)
+        self.fog.map_or_else(
+            || self.world.wreck_on(cell),
+            |team| self.world.charted_wreck_on(team, cell),
+        )
     }
 }
