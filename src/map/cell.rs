@@ -21,6 +21,7 @@ pub struct CellPos {
 
 impl CellPos {
     /// From its column and row.
+    #[inline]
     pub const fn new(x: i32, y: i32) -> Self {
         Self { x, y }
     }

@@ -27,6 +27,7 @@ impl ChunkPos {
     }
 
     /// Its north-west cell.
+    #[inline]
     pub const fn origin(self) -> CellPos {
         CellPos::new(self.x as i32 * CHUNK, self.y as i32 * CHUNK)
     }

@@ -54,6 +54,7 @@ impl Angle {
     pub const HALF: Self = Self(1 << 15);
 
     /// From whole degrees, clockwise from east.
+    #[inline]
     pub const fn degrees(degrees: i32) -> Self {
         Self((degrees as i64 * 65_536 / 360) as u16)
     }

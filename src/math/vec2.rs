@@ -18,16 +18,19 @@ impl Vec2 {
     pub const ZERO: Self = Self::from_bits(0, 0);
 
     /// From its two parts.
+    #[inline]
     pub const fn new(x: Fx, y: Fx) -> Self {
         Self { x, y }
     }
 
     /// From whole metres.
+    #[inline]
     pub const fn metres(x: i32, y: i32) -> Self {
         Self::new(fx(x), fx(y))
     }
 
     /// From raw parts, in steps of 1/[`UNIT`] m.
+    #[inline]
     pub const fn from_bits(x: i32, y: i32) -> Self {
         Self::new(Fx::from_bits(x), Fx::from_bits(y))
     }

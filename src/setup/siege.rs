@@ -88,7 +88,7 @@ fn sides(
         let start = *camps.get(next).ok_or_else(short)?;
         next += 1;
         plan.check_start(seat, start, team)?;
-        let wall = zones.stretches().iter().map(|it| it.middle().distance(start.at.centre())).min();
+        let wall = zones.stretches().iter().map(|it| it.middle.distance(start.at.centre())).min();
         let zone = Plan::room_for(attack).min(wall.unwrap_or_default() / 2).max(fx(4));
         Ok(Side::new(team, People::default(), start, zone, attack))
     };

@@ -167,7 +167,7 @@ impl Appraisal {
         let own = zones.at(at);
         let mut nearest = vec![i64::MAX; self.zones.len()];
         for (stretch, wall) in zones.stretches().iter().zip(&mut self.walls) {
-            let middle = stretch.middle();
+            let middle = stretch.middle;
             if middle.within(at, NEAR) {
                 wall.enemies = wall.enemies.saturating_add(strength);
             }
@@ -202,7 +202,7 @@ impl Appraisal {
 
 /// Most walls lie in chunks that nothing has touched, and need not be read.
 fn may_have_changed(map: &Map, stretch: &Stretch) -> bool {
-    let (middle, half) = (stretch.middle(), stretch.thickness().max(fx(8)) / 2);
+    let (middle, half) = (stretch.middle, stretch.thickness().max(fx(8)) / 2);
     let corners = [(-half, -half), (half, half), (half, -half), (-half, half)];
     let mut chunks = corners
         .map(|(x, y)| ChunkPos::of(CellPos::of(map.clamp(middle + Vec2::new(x, y)))))

@@ -88,7 +88,7 @@ impl Attack {
         let open =
             troops.iter().any(|it| appraisal.joins(batch.zone_of(it), ZoneId::KEEP, it.gait()));
         let mark = self.pick_wall(batch, &engines, zones.at(park)).filter(|_| !open);
-        let goal = mark.map_or(zones[ZoneId::KEEP].middle, |mark| mark.stretch.middle());
+        let goal = mark.map_or(zones[ZoneId::KEEP].middle, |mark| mark.stretch.middle);
         let storming = self.review(batch, skill, &infantry, &engines);
         let front = self.assault.map_or(goal, |it| entrance(batch, it.zone, park).unwrap_or(goal));
         let places = waiting_places(batch, skill, front, mark, zones.at(park));
@@ -125,7 +125,7 @@ impl Attack {
             let exposed = skill.wary
                 && engine.role() == Role::Ram
                 && engines.iter().any(|it| it.range() > 0)
-                && mark.is_some_and(|it| is_under_fire(batch, it.stretch.middle()));
+                && mark.is_some_and(|it| is_under_fire(batch, it.stretch.middle));
             if !stones
                 && (exposed || !mark.is_some_and(|mark| batch.breach(engine, mark, skill)))
                 && !batch.bombard(engine, front)
@@ -164,11 +164,11 @@ impl Attack {
             batch.zones.stretches().iter().zip(&batch.appraisal.walls).filter(|it| it.1.value > 0);
         let kept = |middle: Vec2| if self.wall == Some(middle) { 4 } else { 1 };
         let mut walls: Vec<_> = walls
-            .map(|(it, wall)| (wall.value.saturating_mul_int(kept(it.middle())), it))
+            .map(|(it, wall)| (wall.value.saturating_mul_int(kept(it.middle)), it))
             .collect();
         walls.sort_by_key(|it| std::cmp::Reverse(it.0));
         let stretch = walls.into_iter().map(|it| it.1).find(|it| batch.can_break(best, it))?;
-        self.wall = Some(stretch.middle());
+        self.wall = Some(stretch.middle);
         Some(Mark { stretch, from: batch.appraisal.side_of(stretch, from)? })
     }
 
@@ -327,9 +327,9 @@ fn waiting_places(
     let (zones, appraisal) = (batch.zones, batch.appraisal);
     let outer =
         zones.stretches().iter().zip(&appraisal.walls).filter(|it| it.0.outer == zones.field());
-    let marked = |middle| mark.is_some_and(|mark| mark.stretch.middle() == middle);
+    let marked = |middle| mark.is_some_and(|mark| mark.stretch.middle == middle);
     let way_in = outer.min_by_key(|(it, wall)| {
-        (!wall.breached && !marked(it.middle()), (it.middle() - front).norm())
+        (!wall.breached && !marked(it.middle), (it.middle - front).norm())
     });
     let field = way_in.into_iter().flat_map(|(wall, state)| {
         let grid = (0..10).flat_map(|row| (-4..=4).map(move |file| (row, file)));
@@ -367,10 +367,10 @@ fn cover(batch: &mut Batch, squad: &SquadView, skill: Skill, front: Vec2) -> boo
         .stretches()
         .iter()
         .zip(&appraisal.walls)
-        .filter(|it| it.0.middle().within(front, fx(45)));
+        .filter(|it| it.0.middle.within(front, fx(45)));
     let mut near: Vec<_> =
         near.filter(|it| it.1.gap.is_none()).map(|it| (it.0, it.1.battered)).collect();
-    near.sort_by_key(|it| (it.0.middle() - front).norm());
+    near.sort_by_key(|it| (it.0.middle - front).norm());
     let ramparts = near
         .iter()
         .filter(|it| skill.bombards && squad.gait() == Gait::Foot && clear(it.0.inner) && !it.1);

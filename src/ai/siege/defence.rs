@@ -111,7 +111,7 @@ fn weak_point<'a>(batch: &Batch<'a, '_>, zone: ZoneId, enemy: Vec2) -> Option<(&
     let facing = walls.filter(|it| zones[it.0.beyond(zone)].number >= zones[zone].number);
     let danger = |&(stretch, wall): &(&Stretch, &super::WallState)| {
         let width = wall.gap.map_or(0, |gap| i32::from(gap.width));
-        let metres = stretch.middle().distance(enemy).to_num::<i32>();
+        let metres = stretch.middle.distance(enemy).to_num::<i32>();
         (2 + 2 * width + 6 * i32::from(wall.battered)) * 10_000 / (40 + metres)
     };
     facing.max_by_key(danger).map(|(stretch, wall)| (stretch, wall.gap.is_some()))
@@ -135,7 +135,7 @@ fn bar(batch: &mut Batch, squad: &SquadView, zone: ZoneId, skill: Skill, enemy: 
             (foe.centre() - stretch.before(zone, Fx::ZERO))
                 .along(stretch.before(zone, Fx::ONE) - stretch.before(zone, Fx::ZERO))
                 > fx(1)
-                || !foe.centre().within(stretch.middle(), fx(12))
+                || !foe.centre().within(stretch.middle, fx(12))
         });
     }
     let fights = errand.is_none_or(|it| it == Aim::Retake);
@@ -154,7 +154,7 @@ fn bar(batch: &mut Batch, squad: &SquadView, zone: ZoneId, skill: Skill, enemy: 
     let imminent = batch
         .enemies
         .iter()
-        .any(|it| Arm::of(it) == Arm::Infantry && it.centre().within(stretch.middle(), fx(50)));
+        .any(|it| Arm::of(it) == Arm::Infantry && it.centre().within(stretch.middle, fx(50)));
     let stands_clear = skill.spreads && !(open && imminent);
     if skill.spreads {
         batch.spread(squad, stands_clear);
@@ -174,7 +174,7 @@ fn bar(batch: &mut Batch, squad: &SquadView, zone: ZoneId, skill: Skill, enemy: 
 /// Puts a shooter on the zone's rampart that is nearest to the danger, or behind its infantry.
 fn shoot_from(batch: &mut Batch, squad: &SquadView, zone: ZoneId, skill: Skill, enemy: Vec2) {
     let (zones, appraisal, errand) = (batch.zones, batch.appraisal, errand(batch, squad, zone));
-    let danger = weak_point(batch, zone, enemy).map_or(enemy, |it| it.0.middle());
+    let danger = weak_point(batch, zone, enemy).map_or(enemy, |it| it.0.middle);
     let walls = zones.stretches().iter().zip(&appraisal.walls);
     let sound = walls.filter(|it| {
         it.0.inner == zone

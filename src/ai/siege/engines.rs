@@ -39,7 +39,7 @@ impl<'w> Batch<'_, 'w> {
         if !self.can_break(engine, stretch) || (!in_range && value(from) < value(own)) {
             return false;
         }
-        self.intend(engine, Aim::Breach, stretch.middle());
+        self.intend(engine, Aim::Breach, stretch.middle);
         let at_work = match task(engine) {
             Task::Breach(old) => !ground.is_open(old) && stretch.cells().any(|it| it == old),
             _ => false,

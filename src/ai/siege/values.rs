@@ -64,9 +64,9 @@ impl Appraisal {
                     / when(joined, weights.one_breach, 200)
                     * when(wall.battered, Fx::ONE, 1)
                     * when(wall.gap.is_some(), Fx::ONE, 1)
-                    / when(demands.shuns(stretch.middle()) || stretch.width() < 5, Fx::ONE, 50)
+                    / when(demands.shuns(stretch.middle) || stretch.width() < 5, Fx::ONE, 50)
                     / by(ratio(1, 2), toil)
-                    / by(ratio(1, 40), stretch.middle().distance(park).min(fx(2000)));
+                    / by(ratio(1, 40), stretch.middle.distance(park).min(fx(2000)));
             self.walls[n].value = value.max(Fx::DELTA);
         }
     }

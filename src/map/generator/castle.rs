@@ -22,9 +22,10 @@ const WARD: (i32, i32) = (28, 4);
 const JUT: i32 = 3;
 /// Half the width of a gate.
 const GATE: i32 = 4;
-/// Open ground round the outer wall, and where on it the road runs.
+/// Open ground round the outer wall, and where on it a track runs. A road would
+/// draw every route under the walls.
 const APRON: i32 = 24;
-const ROAD: Range<i32> = 13..17;
+const TRACK: Range<i32> = 13..17;
 
 /// How far each side of a ring is from the keep's middle: east, south, west and north.
 type Faces = [i32; 4];
@@ -46,7 +47,7 @@ impl Castle {
     }
 
     pub fn new(middle: CellPos, rings: u8, mut rng: Rng) -> Self {
-        let span = KEEP + i32::from(rings) * (WARD.0 + WARD.1) + ROAD.end;
+        let span = KEEP + i32::from(rings) * (WARD.0 + WARD.1) + TRACK.end;
         let kinds = vec![None; (4 * span * span) as usize];
         let mut castle = Self { middle, outer: [KEEP; 4], kinds, span };
         let door = rng.below(4) as usize;
@@ -62,17 +63,16 @@ impl Castle {
         }
         for side in 0..4 {
             let (face, ends) = (castle.outer[side], castle.ends(side));
-            let along = ends.start - ROAD.end..ends.end + ROAD.end;
-            castle.fill(side, face + ROAD.start..face + ROAD.end, along, Kind::ROAD);
-        }
-        castle
+            let along = ends.start - TRACK.end..ends.end + TRACK.end;
+            castle.fill(side, face + TRACK.start..face + TRACK.end, along, Kind::EARTH); }
+ castle
     }
 
     /// What is built on a cell, if it is the castle's: `Some(None)` for the ground of a ward.
     #[inline]
     pub fn kind(&self, at: CellPos) -> Option<Option<Kind>> {
         let (x, y) = (at.x - self.middle.x, at.y - self.middle.y);
-        let ([east, south, west, north], out) = (self.outer, ROAD.end);
+        let ([east, south, west, north], out) = (self.outer, TRACK.end);
         let inside =
             (-west - out..east + out).contains(&x) && (-north - out..south + out).contains(&y);
         inside.then(|| self.kinds[self.index(x, y)])
@@ -154,7 +154,7 @@ impl Castle {
         let face = self.outer[side];
         self.fill(side, face - WALL..face + JUT, -GATE - 1..GATE + 1, Kind::STONE_WALL);
         self.fill(side, face - WALL..face + JUT, -GATE..GATE, Kind::ROAD);
-        self.fill(side, (inner + face) / 2..face + ROAD.start, -2..2, Kind::ROAD);
+        self.fill(side, (inner + face) / 2..face + TRACK.start, -2..2, Kind::ROAD);
         self.fill(side, face - PLAIN_WALL..face, -GATE..GATE, Kind::GATE);
     }
 }

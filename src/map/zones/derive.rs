@@ -263,7 +263,7 @@ impl Survey {
                         outer,
                         inner,
                         gate,
-                        rampart: None,
+                        rampart: None, middle: Vec2::ZERO,
                         step,
                         lanes: vec![lane],
                     });
@@ -277,7 +277,7 @@ impl Survey {
                 self.index(cell).is_some_and(|it| self.sorts[it] == Sort::Rampart)
             };
             let rampart = run.cells_of(lanes[lanes.len() / 2]).find(high);
-            Stretch { lanes, rampart, ..*run }
+            Stretch { middle: run.middle_of(&lanes), lanes, rampart, ..*run }
         };
         let parts = |run: &Stretch| run.lanes.len().div_ceil(Stretch::WIDTH);
         runs.iter()

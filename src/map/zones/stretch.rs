@@ -25,7 +25,9 @@ pub struct Stretch {
     pub gate: bool,
     /// The cell of its rampart that is next to the parapet, if it has one.
     pub rampart: Option<CellPos>,
-    /// One cell's step from the outer zone towards the inner.
+    /// Its middle, half way through.
+pub middle: Vec2,
+/// One cell's step from the outer zone towards the inner.
     pub(super) step: (i32, i32),
     /// Side by side; at least one.
     pub(super) lanes: Vec<Lane>,
@@ -59,11 +61,6 @@ impl Stretch {
         fx(self.lanes[self.lanes.len() / 2].depth.into())
     }
 
-    /// Its middle, half way through.
-    pub fn middle(&self) -> Vec2 {
-        self.middle_of(&self.lanes)
-    }
-
     /// The zone on the other side from one of its two.
     pub fn beyond(&self, zone: ZoneId) -> ZoneId {
         if zone == self.outer { self.inner } else { self.outer }
@@ -72,10 +69,10 @@ impl Stretch {
     /// The place so many metres before its face, in one of its two zones.
     pub fn before(&self, zone: ZoneId, metres: Fx) -> Vec2 {
         let away = self.inward() * (self.thickness() / 2 + metres);
-        if zone == self.outer { self.middle() - away } else { self.middle() + away }
+        if zone == self.outer { self.middle - away } else { self.middle + away }
     }
 
-    fn middle_of(&self, lanes: &[Lane]) -> Vec2 {
+    pub(super) fn middle_of(&self, lanes: &[Lane]) -> Vec2 {
         let middle =
             |lane: &Lane| lane.first.centre() + self.inward() * (fx(i32::from(lane.depth) - 1) / 2);
         Vec2::mean(lanes.iter().map(middle)).unwrap_or_default()

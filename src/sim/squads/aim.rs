@@ -5,6 +5,7 @@ use super::melee::{Aspect, reach, reload};
 use super::soldiers::Deed;
 use super::{Action, Dice, Field, NOBODY, Squad, Task};
 
+use crate::map::CellPos;
 use crate::math::{Angle, Fx, Rng, ratio};
 use crate::sim::{Aggression, Hit, World, ticks};
 
@@ -133,7 +134,10 @@ impl World {
                 return NOBODY;
             }
         }
-        if squad.ground(&self.map).is_clear(at, there) { best } else { NOBODY }
+        // One who is within reach is struck even in a gateway or on stairs, where others cannot go.
+let struck = all.can_strike(i, best, rules).then_some(CellPos::of(there));
+let barrier = squad.ground(&self.map).first(at, there, |ground, cell| !ground.is_open(cell));
+if barrier.is_none() || barrier == struck { best } else { NOBODY }
     }
 
     /// Begins a swing at a target within reach, if the soldier faces it. Gives the soldier back.

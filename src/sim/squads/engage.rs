@@ -74,7 +74,7 @@ impl World {
             foe.alive > 0
                 && foe.is_seen_by(squad.team)
                 && squad.can_harm(foe)
-                && (in_range() || squad.has_way_to(foe, &self.map))
+                && (in_range() || (squad.has_way_to(foe, &self.map) && !self.is_gated(squad, foe)))
         };
         let within = |foe: u32, slack: Fx| {
             let foe = &self.squads[foe as usize];
@@ -92,7 +92,13 @@ impl World {
         self.foe_among(kept, || [nearest(), tormentor.map(|shot| shot.0).filter(at_hand)])
     }
 
-    /// The foe that a squad has, or else the first of some others. A building that cannot shoot
+    /// Whether a gate is shut between a squad and a foe. Nobody opens one unbidden.
+fn is_gated(&self, squad: &Squad, foe: &Squad) -> bool {
+    let shut = |ground: &mut Ground, cell| !ground.is_open(cell) && ground.kind(cell).is_some_and(|kind| kind.owners_only);
+    Ground::new(&self.map, foe.team).first(squad.centre, foe.spot_near(squad.centre), shut).is_some()
+}
+
+/// The foe that a squad has, or else the first of some others. A building that cannot shoot
     /// back is left for any that can.
     fn foe_among<const N: usize>(
         &self,
