@@ -104,6 +104,11 @@ impl Computer {
                 orders.extend((!hopeful).then_some(Order::Resign));
             }
             Phase::Placement if !side.ready => self.battle.place(view, self.level, &mut orders),
+            // Seats start a little apart, so that no tick has all of their batches.
+            Phase::Fighting { .. } if view.terms().is_some() && self.wakes == 0 => {
+                self.wakes = view.tick() + 1 + 2 * u32::from(seat.0);
+                return orders;
+            }
             Phase::Fighting { .. } if !side.resigned && view.terms().is_some() => {
                 self.conqueror.command(view, self.level, &mut orders);
             }

@@ -2,12 +2,13 @@
 
 use super::estate::Estate;
 use super::purse::Purse;
-use crate::ai::{Level, task};
+use crate::ai::task;
 use crate::math::{Fine, Vec2, fx};
 use crate::rules::{Form, Purpose};
-use crate::sim::{BuildingView, Order, Piece, Task, Work};
+use crate::sim::{BuildingView, Task, Work};
 
-/// Tonnes in hand that mean that it cannot spend as fast as it earns.
+/// Tonnes in hand that mean that it cannot spend as fast as it earns, and that it has no use for.
+const PILE: i32 = 400;
 const SURPLUS: i32 = 600;
 
 /// Where the next building of a purpose belongs: those that make troops on the flanks, towers in
@@ -62,7 +63,7 @@ pub fn keep_power(estate: &Estate, purse: &mut Purse) {
 
 /// One of each kind that makes something.
 pub fn found_essentials(estate: &Estate, purse: &mut Purse) {
-    let studies = estate.stage() > 1 && estate.level != Level::Rush;
+    let studies = estate.stage() > 1 && estate.policy.studies > 0;
     for (purpose, due) in
         [(Purpose::Factory, true), (Purpose::Muster, true), (Purpose::Research, studies)]
     {
@@ -90,41 +91,31 @@ pub fn fortify(estate: &Estate, purse: &mut Purse) {
     }
 }
 
-/// Once the base has grown, a wall along the front of the command centre, which stops shots from afar.
-pub fn screen(estate: &Estate, orders: &mut Vec<Order>) {
-    let due = estate.stage() > 2
-        && estate.economy.walls.is_empty()
-        && !estate.is_unsafe(estate.home, 100);
-    let Some(plot) = estate.all(Purpose::Command).find_map(|it| it.plot()).filter(|_| due) else {
-        return;
+/// Another factory or hall, if resource piles up while all of one kind are busy.
+pub fn add_makers(estate: &Estate, purse: &mut Purse) {
+    let rules = estate.view.rules();
+    let rates = [
+        (Purpose::Factory, rules.robots.build_rate.saturating_mul(rules.robots.cost)),
+        (Purpose::Muster, rules.economy.muster.rate),
+    ];
+    let outrun = |&(purpose, rate): &(Purpose, Fine)| {
+        estate.idle(purpose).next().is_none()
+            && rate.saturating_mul_int(estate.count(purpose) as i64) < estate.economy.income * 3 / 4
     };
-    let (ring, ahead) = (plot.grown(1), estate.front.unit());
-    let [east, south] = ring.size.map(|side| i32::from(side) - 1);
-    let [from, to] = match ahead.x.abs() > ahead.y.abs() {
-        true => [0, south].map(|y| ring.corner.offset(east * i32::from(ahead.x > 0), y)),
-        false => [0, east].map(|x| ring.corner.offset(x, south * i32::from(ahead.y > 0))),
-    };
-    if estate.view.wall_cells(from, to, Piece::Wall).iter().any(|cell| cell.1.is_ok()) {
-        orders.push(Order::Wall { from, to, piece: Piece::Wall });
+    let fewest = rates.into_iter().filter(outrun).min_by_key(|it| estate.count(it.0));
+    if let Some((purpose, _)) = fewest.filter(|_| purse.left() > PILE && estate.stage() > 1) {
+        found(estate, purpose, purse);
     }
 }
 
-/// With more than its queues can spend, it upgrades them or builds more.
+/// With more than its queues can spend, it upgrades what is idle.
 pub fn spend_surplus(estate: &Estate, purse: &mut Purse) {
     if purse.left() < SURPLUS || estate.stage() < 2 {
         return;
     }
-    let makers = [Purpose::Factory, Purpose::Muster];
-    let fewest = makers.into_iter().min_by_key(|&purpose| estate.count(purpose));
-    let busy = makers.into_iter().all(|purpose| estate.idle(purpose).next().is_none());
-    match fewest.filter(|&purpose| busy && estate.count(purpose) < estate.stage()) {
-        Some(purpose) => found(estate, purpose, purse),
-        None => {
-            let purposes = [Purpose::Tower, Purpose::Command, Purpose::Factory, Purpose::Muster];
-            let mut idle = purposes.into_iter().flat_map(|purpose| estate.idle(purpose));
-            if let Some(building) = idle.find(|&it| purse.price(it, &Work::Upgrade).is_some()) {
-                purse.start(building, Work::Upgrade);
-            }
-        }
+    let purposes = [Purpose::Tower, Purpose::Command, Purpose::Factory, Purpose::Muster];
+    let mut idle = purposes.into_iter().flat_map(|purpose| estate.idle(purpose));
+    if let Some(building) = idle.find(|&it| purse.price(it, &Work::Upgrade).is_some()) {
+        purse.start(building, Work::Upgrade);
     }
 }

@@ -1,54 +1,46 @@
 //! The army in a conquest. Troops gather in a camp and guard the base, until there are enough for
-//! a wave.
+//! a wave. Meanwhile a few go raiding.
 
-use super::estate::{Estate, is_dangerous, strength};
+use super::defence::{self, Defence};
+use super::estate::{Estate, strength};
+use super::intel::{self, Sighting};
+use super::leads;
+use super::raid::Raid;
 use super::wave::{self, Wave};
-use crate::ai::general::General;
-use crate::ai::{Level, mechanic, nearest, order, task};
+use crate::ai::{Level, mechanic};
 use crate::math::{Vec2, fx};
-use crate::rules::{Purpose, SEAT_LIMIT};
-use crate::sim::{Command, Goal, Order, SquadId, SquadView, Task, stock_source};
+use crate::rules::Purpose;
+use crate::sim::{Order, SquadView, stock_source};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
-
-/// The tonnes of troops in the first wave, which is a raid, and the tick before which it stays.
-const RAID: (u32, u32) = (500, 2700);
-
-/// The least in a later wave. It rises with each that was not enough.
-const WAVE: RangeInclusive<u32> = 2000..=3000;
 
 /// The game seconds of income that an enemy is reckoned to spend while a wave is on its way.
-const MARCH: i64 = 150;
+const MARCH: i64 = 120;
 
-/// Troops in camp go whatever their chances, once they have not grown for so many ticks.
-const PATIENCE: u32 = 3600;
+/// Ticks of waiting for each hundredth by which it lowers the margin that it asks of a wave.
+const RESTLESS: u32 = 150;
 
-/// Ticks for which an enemy that is out of sight is reckoned with.
-const MEMORY: u32 = 2400;
+/// The tonnes of troops that are worth sending after a wave, or calling one back for.
+const HANDFUL: u32 = 500;
 
-/// Ticks between scouts.
-const SCOUTING: u32 = 4500;
-
-/// Guards that are idle further from the camp than this many metres go back to it.
-const CAMP: i32 = 45;
+/// Ticks between looks at whether to set out.
+const COUNCIL: u32 = 90;
 
 /// What it remembers of the war.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Campaign {
     /// Where troops gather, and where home was when that was chosen.
     camp: Option<(Vec2, Vec2)>,
+    defence: Defence,
     waves: Vec<Wave>,
-    /// The strength with which the last set out.
-    launched: Option<u32>,
-    /// The most that the guards have been worth since then, and the tick at which they came to that.
-    peak: (u32, u32),
-    /// Fights raiders.
-    warden: General,
-    /// The strength of each armed enemy, and the tick at which it was last seen.
-    seen: BTreeMap<SquadId, (u32, u32)>,
-    /// The last tick at which it had a scout.
-    scouted: Option<u32>,
+    raid: Option<Raid>,
+    /// The last ticks at which it had a wave out, and a raid.
+    waged: u32,
+    raided: Option<u32>,
+
+    /// The tick of the next look at whether to set out.
+    council: u32,
+    /// Whether the base that it would go for was walled in, at the last.
+    walls: bool,
 }
 
 impl Campaign {
@@ -56,54 +48,51 @@ impl Campaign {
         self.camp.map(|camp| camp.0)
     }
 
-    pub fn is_barred(&self) -> bool {
-        self.waves.iter().any(Wave::is_barred)
+    pub fn has_seen_walls(&self) -> bool {
+        self.walls || self.waves.iter().any(Wave::is_barred)
     }
 
-    pub fn wants_scout(&self, estate: &Estate) -> bool {
-        !estate.miners.is_empty()
-            && self.scouted.is_none_or(|tick| estate.view.tick() > tick + SCOUTING)
-    }
-
-    /// The troops that are in no wave.
-    pub fn guards<'w>(&self, estate: &Estate<'w>) -> impl Iterator<Item = SquadView<'w>> {
-        estate.army.iter().copied().filter(|it| !self.waves.iter().any(|wave| wave.has(it)))
+    /// The troops that are in no wave or raid.
+    pub fn guards<'w>(&self, estate: &Estate<'w>) -> Vec<SquadView<'w>> {
+        let away = |it: &SquadView| {
+            self.waves.iter().any(|wave| wave.has(it)) || self.raid.iter().any(|raid| raid.has(it))
+        };
+        estate.army.iter().copied().filter(|it| !away(it)).collect()
     }
 
     /// Adds this batch's orders. `unexplored` is ground near home that someone should go and see.
     pub fn command(&mut self, estate: &Estate, unexplored: Option<Vec2>, orders: &mut Vec<Order>) {
-        self.observe(estate);
-        start_programs(estate, orders);
-        let camp = self.pitch_camp(estate);
-        let guarding = strength(&self.guards(estate).collect::<Vec<_>>());
-        // A wave comes back for a raid that the guards cannot stop, if it is not yet far off.
-        let overrun = estate.level != Level::Rush && strength(&estate.raiders) > guarding + RAID.0;
-        self.waves.retain(|wave| !(overrun && wave.is_nearer_home(estate)));
-        wave::merge(&mut self.waves, estate);
-        self.waves.retain_mut(|wave| wave.command(estate, camp, orders));
+        let (now, camp) = (estate.view.tick(), self.pitch_camp(estate));
 
-        let guards: Vec<_> = self.guards(estate).collect();
-        if guarding > self.peak.0 || !estate.raiders.is_empty() {
-            self.peak = (guarding, estate.view.tick());
+        start_programs(estate, orders);
+        self.recall(estate);
+        wave::merge(&mut self.waves, estate);
+        self.waged = self.waves.first().map_or(self.waged, |_| now);
+        self.raided = self.raid.as_ref().map(|_| now).or(self.raided);
+
+        // Whoever turns back in this batch has its orders, and is a guard from the next.
+        let guards = self.guards(estate);
+        self.waves.retain_mut(|wave| wave.command(estate, camp, orders));
+        self.raid.take_if(|raid| !raid.command(estate, camp, orders));
+        let guards = self.defence.command(estate, guards, orders);
+        if now >= self.council && estate.raiders.is_empty() {
+            self.council = now + COUNCIL;
+            self.walls =
+                leads::nearest(estate, camp).is_some_and(|it| leads::is_walled(estate, it.seat));
+            if self.set_out(estate, &guards, camp) {
+                return;
+            }
         }
-        if !estate.raiders.is_empty() {
-            self.defend(estate, &guards, orders);
-        } else if self.is_time(estate, &guards) {
-            (self.launched, self.peak) = (Some(strength(&guards)), (0, estate.view.tick()));
-            self.waves.push(Wave::of(&guards));
-        } else {
-            gather(estate, &guards, camp, unexplored, orders);
-        }
+        defence::gather(estate, guards, camp, unexplored, orders);
     }
 
-    fn observe(&mut self, estate: &Estate) {
-        let (view, now) = (&estate.view, estate.view.tick());
-        let armed = estate.enemies.iter().filter(|it| is_dangerous(it));
-        self.seen.extend(armed.map(|foe| (foe.id(), (foe.strength(), now))));
-        self.seen.retain(|&id, seen| {
-            now < seen.1 + MEMORY && view.squad(id).is_none_or(|it| it.alive() > 0)
-        });
-        self.scouted = estate.scouts.first().map(|_| now).or(self.scouted);
+    /// Troops come back for a raid that the guards cannot stop, if they are not yet far off.
+    fn recall(&mut self, estate: &Estate) {
+        let guarding = strength(&self.guards(estate));
+        if estate.level != Level::Rush && strength(&estate.raiders) > guarding + HANDFUL {
+            self.waves.retain(|wave| !wave.is_nearer_home(estate));
+            self.raid = None;
+        }
     }
 
     /// Open ground in front of the base, off the ore.
@@ -118,74 +107,59 @@ impl Campaign {
         self.camp.get_or_insert_with(pitch).0
     }
 
-    /// Whether the guards should set out.
-    fn is_time(&self, estate: &Estate, guards: &[SquadView]) -> bool {
-        let (own, now) = (strength(guards), estate.view.tick());
-        let known =
-            |seat: u8| self.seen.iter().filter(move |it| it.0.seat.0 == seat).map(|it| it.1.0);
-        let foe = (0..SEAT_LIMIT).map(|seat| known(seat).sum::<u32>()).max().unwrap_or(0);
-        let recruits = estate.economy.income.saturating_mul_int(MARCH).saturating_to_num::<u32>();
-        let Some(last) = self.launched.filter(|_| estate.level != Level::Rush) else {
-            return own > 0 && (estate.level == Level::Rush || (own >= RAID.0 && now >= RAID.1));
-        };
-        let wanted = match estate.level {
-            Level::Easy => (WAVE.start() + recruits) / 2,
-            _ => (last * 6 / 5)
-                .clamp(*WAVE.start(), *WAVE.end())
-                .max((foe * 5 / 4).saturating_add(recruits)),
-        };
-        own >= wanted || (own > 0 && now > self.peak.1 + PATIENCE)
+    /// Makes a wave or a raid of the guards, if it is time for one, and says whether it has.
+    fn set_out(&mut self, estate: &Estate, guards: &[SquadView], camp: Vec2) -> bool {
+        let (now, (first, between)) = (estate.view.tick(), estate.policy.raids);
+        let gathered =
+            |it: &SquadView| estate.level == Level::Rush || it.centre().within(camp, fx(70));
+        let ready: Vec<_> = guards.iter().copied().filter(gathered).collect();
+        if self.is_time(estate, &ready, camp) {
+            self.waves.push(Wave::of(&ready));
+            return true;
+        }
+        let due = self.raided.map_or(first, |tick| tick.saturating_add(between));
+        if now >= due && self.raid.is_none() {
+            self.raid = Raid::of(estate, &ready, self.raided.is_none());
+            return self.raid.is_some();
+        }
+        false
     }
 
-    /// The guards go for the raider that is nearest to home, as one body.
-    fn defend(&mut self, estate: &Estate, guards: &[SquadView], orders: &mut Vec<Order>) {
-        let guards = mechanic::command(guards, &estate.raiders, false, orders);
-        if let Some(first) = nearest(&estate.raiders, estate.home) {
-            let (view, foes) = (&estate.view, &estate.raiders);
-            self.warden.command(view, estate.level, &guards, foes, first.centre(), orders);
+    /// Whether some troops, with the waves that are out, are enough for what they would meet.
+    fn is_time(&self, estate: &Estate, ready: &[SquadView], camp: Vec2) -> bool {
+        let (policy, now) = (&estate.policy, estate.view.tick());
+        let waited = now.saturating_sub(self.waged.max(policy.truce)) / RESTLESS;
+        let eased = |figure: u32| u64::from(figure.saturating_sub(figure / 100 * waited.min(100)));
+        if self.waves.iter().any(Wave::is_barred) && ready.iter().any(|it| it.role().is_engine()) {
+            return true;
         }
+        let least = if self.waves.is_empty() { policy.wave } else { policy.wave.min(HANDFUL) };
+        if ready.is_empty() || now < policy.truce || u64::from(strength(ready)) < eased(least) {
+            return false;
+        }
+        let Some(lead) = leads::nearest(estate, camp) else { return true };
+        let meets = |it: &&Sighting| match it.is_tower {
+            true => it.at.within(lead.at, fx(90)),
+            false => it.seat == lead.seat || it.at.within(lead.at, fx(150)),
+        };
+        let out = estate.army.iter().filter(|it| self.waves.iter().any(|wave| wave.has(it)));
+        let own: Vec<_> = ready.iter().chain(out).copied().collect();
+        let recruits = estate.economy.income.saturating_mul_int(MARCH).saturating_to_num::<u32>();
+        let menace = estate.menace(&own, &intel::force(estate.intel.all().filter(meets)));
+        let margin = u64::from(policy.margin.saturating_sub(waited));
+        u64::from(strength(&own)) * 100 >= u64::from(menace.saturating_add(recruits)) * margin
     }
 }
 
-/// Gives scouts and gunners the programs that suit them, and workers their chores if they lack them.
+/// Gives gunners the programs that suit them, and workers their chores if they lack them.
 fn start_programs(estate: &Estate, orders: &mut Vec<Order>) {
     let idle = |squad: &&SquadView| squad.programs().all(|program| program.fault().is_some());
-    let scouts =
-        estate.scouts.iter().filter(|it| it.programs().all(|it| it.source.name != "scout"));
-    // A scout's program would wait for the march to the camp to end.
-    order(scouts.clone().copied(), Command::Stop, orders);
     let workers = estate.miners.iter().chain(&estate.haulers).filter(idle);
     let chores = workers.filter_map(|it| Some((it.id(), it.chore()?.name())));
-    for (id, name) in scouts.map(|it| (it.id(), "scout")).chain(chores) {
+    for (id, name) in chores {
         orders.push(Order::Program { squads: vec![id], source: stock_source(name), whole: false });
     }
     if matches!(estate.level, Level::Normal | Level::Hard) {
         mechanic::program(&estate.army, orders);
     }
-}
-
-/// Calls strays back to the camp. The fastest guard goes to see ground that is wanted.
-fn gather(
-    estate: &Estate,
-    guards: &[SquadView],
-    camp: Vec2,
-    unexplored: Option<Vec2>,
-    orders: &mut Vec<Order>,
-) {
-    let bound_for = |squad: &SquadView, at: Vec2| match task(squad) {
-        Task::AttackMove(post) | Task::Move(post) => post.at.within(at, fx(CAMP)),
-        Task::Idle => squad.centre().within(at, fx(CAMP)),
-        _ => false,
-    };
-    let mut guards = guards.to_vec();
-    guards.sort_by_key(|it| (it.speed(), std::cmp::Reverse(it.id())));
-    if let Some(at) = unexplored
-        && let Some(runner) = guards.pop()
-        && !bound_for(&runner, at)
-    {
-        order([runner], Command::AttackMove(Goal::Point(at)), orders);
-    }
-    guards.retain(|it| !bound_for(it, camp) && !it.is_engaged());
-    let wing = estate.front.unit().right() * fx(5 * guards.len().min(6) as i32);
-    order(guards, Command::AttackMove(Goal::Line(camp - wing, camp + wing)), orders);
 }

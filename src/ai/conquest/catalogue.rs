@@ -9,20 +9,19 @@ use std::sync::LazyLock;
 
 /// For each job, the names of the designs that would do, the best first.
 pub const MINERS: &[&str] = &["Miner", "Mole"];
+pub const DREDGERS: &[&str] = &["Dredger", "Miner", "Mole"];
 pub const HAULERS: &[&str] = &["Hauler", "Mule"];
 pub const SCOUTS: &[&str] = &["Scout", "Ferret"];
 
-/// The same for the army, each with its parts in a hundred of the army's price.
-pub const FIGHTERS: [(&[&str], u32); 5] = [
-    (&["Warden", "Sting"], 18),
-    (&["Reaper"], 14),
-    (&["Longbow"], 6),
-    (&["Howler"], 6),
-    (&["Hornet"], 4),
-];
-
-/// They run on batteries, as under `classic` a reactor outweighs a light hull.
-const OWN: [&str; 3] = [
+/// The Dredger has drill enough to make plain ground pay, once the deposits are gone. The others run
+/// on batteries, as under `classic` a reactor outweighs a light hull.
+const OWN: [&str; 4] = [
+    r#"name = "Dredger"
+    hull = { type = "tracked", mass = 44 }
+    reactor = { mass = 4.3 }
+    shield = { mass = 1.2, split = { capacity = 0.8, recovery = 0.2 } }
+    drill = { mass = 7.5 }
+    hold = { mass = 9 }"#,
     r#"name = "Ferret"
     hull = { type = "wheeled", mass = 20 }
     battery = { mass = 7 }
@@ -59,10 +58,15 @@ pub fn in_the_making(estate: &Estate, wanted: impl Fn(&Figures) -> bool) -> usiz
     estate.queued().filter(counts).count()
 }
 
-/// Has an idle factory make a robot, if the match allows another.
-pub fn make_robot(estate: &Estate, model: &Model, purse: &mut Purse) {
+/// Whether the match allows another robot.
+pub fn has_room(estate: &Estate) -> bool {
     let robots = estate.view.head_count()[0] as usize + in_the_making(estate, |_| true);
-    if estate.view.terms().is_some_and(|terms| robots < usize::from(terms.robots)) {
+    estate.view.terms().is_some_and(|terms| robots < usize::from(terms.robots))
+}
+
+/// Has an idle factory make a robot, if there is room for it.
+pub fn make_robot(estate: &Estate, model: &Model, purse: &mut Purse) {
+    if has_room(estate) {
         purse.make(Work::Robot(model.design.clone().into()));
     }
 }

@@ -1,7 +1,11 @@
 //! All that a seat has and sees, sorted out once for a batch of orders.
 
+use super::intel::Intel;
+use super::policy::Policy;
 use crate::ai::Level;
+use crate::ai::counters::Force;
 use crate::ai::mechanic::is_scout;
+use crate::map::Ground;
 use crate::math::{Angle, Fine, Vec2, fx};
 use crate::rules::Purpose;
 use crate::sim::{
@@ -12,13 +16,12 @@ use crate::sim::{
 const NEAR_BASE: i32 = 70;
 const NEAR_MINER: i32 = 45;
 
-/// The army comes before growth until it is worth so many game seconds of income.
-const GUARD_SECONDS: i64 = 90;
-
 /// One seat's side of a conquest.
 pub struct Estate<'w> {
     pub view: View<'w>,
     pub level: Level,
+    pub policy: Policy,
+    pub intel: &'w Intel,
     pub economy: &'w Economy,
     /// Where its command centre is, and the way from there to the nearest enemy's start.
     pub home: Vec2,
@@ -53,12 +56,14 @@ pub fn strength<'a, 'w: 'a>(squads: impl IntoIterator<Item = &'a SquadView<'w>>)
 
 impl<'w> Estate<'w> {
     /// `None` unless the seat is in a conquest, and has a command centre.
-    pub fn of(view: &View<'w>, level: Level) -> Option<Self> {
+    pub fn of(view: &View<'w>, level: Level, intel: &'w Intel) -> Option<Self> {
         let home = view.base().find(|it| it.kind().purpose == Purpose::Command)?.at();
         let restarts = view.rules().economy.repair.restarts;
         let mut estate = Self {
             view: *view,
             level,
+            policy: Policy::of(level),
+            intel,
             economy: view.economy()?,
             home,
             front: Angle::default(),
@@ -70,7 +75,7 @@ impl<'w> Estate<'w> {
             enemies: view.enemies().collect(),
             raiders: Vec::new(),
         };
-        let rival = estate.enemy_starts().min_by_key(|&at| (at - home).norm());
+        let rival = estate.rivals().map(|it| it.1).min_by_key(|&at| (at - home).norm());
         estate.front = Angle::of(rival.unwrap_or_default() - home);
         for squad in view.own().filter(|squad| squad.building().is_none()) {
             match squad.chore() {
@@ -88,8 +93,7 @@ impl<'w> Estate<'w> {
             estate.base.iter().any(|building| building.at().within(at, far))
                 || estate.miners.iter().any(|miner| miner.centre().within(at, fx(NEAR_MINER)))
         };
-        let mobile = estate.enemies.iter().copied().filter(|foe| foe.building().is_none());
-        estate.raiders = mobile.filter(is_dangerous).filter(raids).collect();
+        estate.raiders = estate.foes().filter(raids).collect();
         Some(estate)
     }
 
@@ -100,9 +104,44 @@ impl<'w> Estate<'w> {
             && self.view.seat().is_some_and(|own| side(own).team != side(seat).team)
     }
 
-    pub fn enemy_starts(&self) -> impl Iterator<Item = Vec2> {
-        let sides = self.view.sides().iter().zip((0..).map(Seat));
-        sides.filter(|&(_, seat)| self.is_rival(seat)).map(|(side, _)| side.start.at.centre())
+    /// Those seats, each with its start.
+    pub fn rivals(&self) -> impl Iterator<Item = (Seat, Vec2)> {
+        let starts = self.view.sides().iter().map(|side| side.start.at.centre());
+        (0..).map(Seat).zip(starts).filter(|it| self.is_rival(it.0))
+    }
+
+    /// The enemy troops that are in sight.
+    pub fn foes(&self) -> impl Iterator<Item = SquadView<'w>> {
+        self.enemies.iter().copied().filter(|it| it.building().is_none() && is_dangerous(it))
+    }
+
+    /// Its towers that work.
+    pub fn towers(&self) -> impl Iterator<Item = SquadView<'w>> {
+        self.all(Purpose::Tower).filter_map(|it| self.view.squad(it.id())).filter(is_dangerous)
+    }
+
+    /// The ground as its team finds it.
+    pub fn ground(&self) -> Ground<'w> {
+        let seat = self.view.seat().map_or(0, |seat| usize::from(seat.0));
+        Ground::new(self.view.map(), self.view.sides()[seat].team)
+    }
+
+    pub fn force(&self, squads: &[SquadView]) -> Force {
+        Force::of(squads, self.view.rules())
+    }
+
+    /// The tonnes of troops like `own` that would be a match for an enemy.
+    pub fn menace(&self, own: &[SquadView], enemy: &Force) -> u32 {
+        if own.is_empty() || enemy.tonnes() == 0 {
+            return enemy.tonnes();
+        }
+        let odds = self.force(own).odds_against(enemy, self.view.rules());
+        (Fine::saturating_from_num(strength(own)).saturating_div(odds.into())).saturating_to_num()
+    }
+
+    /// Whether it would sooner not fight so many tonnes with so many.
+    pub fn is_daunted(&self, own: u32, menace: u32) -> bool {
+        u64::from(menace) * 100 > u64::from(own.max(1)) * u64::from(self.policy.nerve)
     }
 
     /// A place so many metres from home towards the enemy, and to the right of that line.
@@ -150,11 +189,34 @@ impl<'w> Estate<'w> {
         self.enemies.iter().any(|foe| foe.centre().within(at, fx(metres)) && is_dangerous(foe))
     }
 
-    /// Whether troops must come before growth.
+    /// Whether enemies who could soon hit a place outweigh the troops and towers there.
+    pub fn is_overrun(&self, at: Vec2) -> bool {
+        let near = self.intel.placed().filter(|it| it.at.within(at, it.range + fx(NEAR_MINER)));
+        let foes: u64 = near.map(|it| u64::from(it.tonnes)).sum();
+        let friends = self.army.iter().copied().chain(self.towers());
+        let friends = friends.filter(|it| it.centre().within(at, fx(NEAR_MINER)));
+        foes > 0 && foes > friends.map(|it| u64::from(it.strength())).sum::<u64>()
+    }
+
+    /// The tonnes of troops that it has seen of the rival who has the most.
+    fn rival_army(&self) -> u32 {
+        let army = |seat: Seat| {
+            let troops = self.intel.all().filter(|it| it.seat == seat && !it.is_tower);
+            troops.fold(0, |sum: u32, it| sum.saturating_add(it.tonnes))
+        };
+        self.rivals().map(|it| army(it.0)).max().unwrap_or(0)
+    }
+
+    /// Whether troops must come before growth: it has few for its income, or for the enemy's.
     pub fn is_short_of_troops(&self) -> bool {
-        let seconds = if self.level == Level::Rush { 3 * GUARD_SECONDS } else { GUARD_SECONDS };
-        let wanted = self.economy.income.saturating_mul_int(seconds).saturating_to_num::<u32>();
-        !self.miners.is_empty()
-            && strength(&self.army) < wanted.max(strength(&self.raiders) * 3 / 2)
+        let wanted = self.economy.income.saturating_mul_int(self.policy.guard).saturating_to_num();
+        let threat =
+            (strength(&self.raiders) / 2 * 3).max(self.rival_army() / 100 * self.policy.parity);
+        !self.miners.is_empty() && strength(&self.army) < threat.max(wanted)
+    }
+
+    /// Whether it can spare something for what does not fight or earn.
+    pub fn is_comfortable(&self) -> bool {
+        self.stage() > 1 && strength(&self.army) > self.rival_army().max(self.policy.wave)
     }
 }

@@ -1,63 +1,107 @@
 //! How a computer player runs a conquest. Each batch starts from the view, so it can take a seat
 //! over in any state, and an order that is lost or refused is simply given again.
 //!
-//! `estate` sorts out what it has. `mines`, `builder` and `works` ask for things in order of need,
-//! and `purse` grants what it can pay for. `campaign` commands the army.
+//! `intel` remembers the enemy, `estate` sorts out what it has, and `policy` holds all that differs
+//! between levels. `mines`, `crews`, `builder`, `ring`, `works` and `troops` ask for things in order
+//! of need, and `purse` grants what it can pay for. `campaign` shares the army out between `defence`,
+//! a `raid` and each `wave`.
 
 mod builder;
 mod campaign;
 mod catalogue;
+mod crews;
+mod defeat;
+mod defence;
 mod estate;
+mod intel;
+mod leads;
 mod mines;
+mod policy;
 mod purse;
+mod raid;
+mod ring;
+mod scouts;
+mod troops;
 mod wave;
 mod works;
 
 use super::Level;
 use crate::sim::{Order, View};
 use campaign::Campaign;
+use crews::Crews;
+use defeat::Defeat;
 use estate::Estate;
+use intel::Intel;
 use mines::Mines;
+use policy::Policy;
 use purse::{Purse, Surveyor};
+use scouts::Scouts;
 use serde::{Deserialize, Serialize};
+use troops::Roster;
 
 /// What it remembers of a conquest.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Conqueror {
+    intel: Intel,
     mines: Mines,
+    crews: Crews,
     surveyor: Surveyor,
+    roster: Roster,
+    scouts: Scouts,
     campaign: Campaign,
+    defeat: Defeat,
 }
 
 impl Conqueror {
     /// Adds this batch's orders.
     pub fn command(&mut self, view: &View, level: Level, orders: &mut Vec<Order>) {
-        let Some(estate) = Estate::of(view, level) else { return };
+        self.intel.observe(view, Policy::of(level).memory);
+        self.intel.strike_off(view);
+        let Some(estate) = Estate::of(view, level, &self.intel) else { return };
         let estate = &estate;
+        if self.defeat.is_plain(estate) {
+            return orders.push(Order::Resign);
+        }
         self.mines.prospect(estate);
-        self.mines.staff(estate, orders);
+        self.roster.review(estate);
+        self.scouts.command(estate, orders);
+        self.crews.staff(estate, &self.mines, orders);
         self.campaign.command(estate, self.mines.unexplored(estate), orders);
         works::tidy_queues(estate, self.campaign.camp(), orders);
-        builder::screen(estate, orders);
 
         let purse = &mut Purse::new(estate, &mut self.surveyor, orders);
+        let arm = |purse: &mut Purse| {
+            troops::refill(estate, &self.campaign.guards(estate), purse);
+            if self.campaign.has_seen_walls() {
+                troops::build_engines(estate, purse);
+            }
+            self.roster.arm(estate, purse);
+        };
         self.mines.move_refineries(estate, purse);
         builder::settle_strays(estate, purse);
         builder::mend(estate, purse);
         builder::keep_power(estate, purse);
         self.mines.open_first(estate, purse);
-        builder::found_essentials(estate, purse);
-        works::scout(estate, self.campaign.wants_scout(estate), purse);
-        if estate.is_short_of_troops() {
-            works::arm(estate, &self.campaign, purse);
+        if estate.miners.len() < 2 {
+            crews::hire(estate, &self.mines, purse);
         }
-        self.mines.hire(estate, purse);
+        builder::found_essentials(estate, purse);
+        self.scouts.hire(estate, purse);
+        let pressed = estate.is_short_of_troops();
+        if pressed {
+            arm(purse);
+        }
+        builder::add_makers(estate, purse);
+        crews::hire(estate, &self.mines, purse);
         self.mines.expand(estate, purse);
         works::research(estate, purse);
         works::support(estate, purse);
         builder::fortify(estate, purse);
         self.mines.improve(estate, purse);
-        works::arm(estate, &self.campaign, purse);
+        if !pressed {
+            ring::wall_in(estate, purse);
+            arm(purse);
+        }
         builder::spend_surplus(estate, purse);
     }
 }

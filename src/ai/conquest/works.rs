@@ -1,38 +1,14 @@
-//! What factories, muster halls and research centres are set to make.
+//! What buildings are set to make besides troops and miners: haulers, worms and research.
 
-use super::campaign::Campaign;
 use super::catalogue;
 use super::estate::{Estate, strength};
 use super::purse::Purse;
-use crate::ai::Level;
 use crate::math::{Fine, Vec2};
-use crate::rules::{Model, Purpose, Role, Technology};
-use crate::sim::{Chore, Company, Order, SquadView, Stall, Work, WorkOrder};
+use crate::rules::{Figures, Purpose, Technology};
+use crate::sim::{Chore, Order, SquadView, Stall, Work, WorkOrder};
 
-/// Each role's parts in a hundred of the army's price. Robots have the rest.
-const ROLES: [(Role, u32); 4] =
-    [(Role::Sword, 19), (Role::Archer, 17), (Role::Cavalry, 9), (Role::Spear, 7)];
-
-/// The same for engines, which slow an army, and are bought only when walls are in its way.
-const ENGINES: (Role, u32) = (Role::Catapult, 20);
-
-/// What it researches, level by level, in this order.
-const STUDIES: [Technology; 8] = [
-    Technology::Refining,
-    Technology::Arms,
-    Technology::Armour,
-    Technology::ShieldCapacity,
-    Technology::CannonReload,
-    Technology::CannonRange,
-    Technology::Mining,
-    Technology::Building,
-];
-
-/// Further levels add too little for their price.
-const LEVELS: u8 = 2;
-
-/// The tonnes of troops that gain enough by a first level to repay it.
-const REPAYS: u32 = 1200;
+/// What a technology does for a building, in tonnes of troops that it would do as much for.
+const WORKS: u32 = 800;
 
 /// Undoes what a player may have left in its queues, drops refills for squads that have marched,
 /// and points what makes troops at the camp.
@@ -52,34 +28,50 @@ pub fn tidy_queues(estate: &Estate, camp: Option<Vec2>, orders: &mut Vec<Order>)
     }
 }
 
-pub fn scout(estate: &Estate, wanted: bool, purse: &mut Purse) {
-    if wanted
-        && let Some(model) = catalogue::first(estate, catalogue::SCOUTS)
-        && catalogue::in_the_making(estate, |it| it.radar_range == model.figures.radar_range) == 0
-    {
-        catalogue::make_robot(estate, &model, purse);
+/// The tonnes of all that it has that would gain by a technology.
+fn gainers(estate: &Estate, technology: Technology) -> u32 {
+    use Technology as T;
+    let robots = |has: fn(&Figures) -> bool| {
+        let all: Vec<_> = estate.army.iter().copied().chain(estate.towers()).collect();
+        strength(all.iter().filter(|it| it.model().is_some_and(|it| has(&it.figures))))
+    };
+    match technology {
+        T::Refining => WORKS * estate.stage() as u32,
+        T::Mining => strength(&estate.miners) / 2,
+        T::Arms | T::Armour => strength(estate.army.iter().filter(|it| it.kind().is_some())),
+        T::ShieldCapacity => robots(|it| it.shield_capacity > it.hull_shield),
+        T::CannonReload | T::CannonRange => robots(|it| it.cannon.count > 0),
+        T::MissileReload => robots(|it| it.missiles.count > 0),
+        T::DischargerReload => robots(|it| it.discharger.count > 0),
+        _ => 0,
     }
 }
 
+/// Raises the technology that adds the most to what it has, if that is well worth its price.
 pub fn research(estate: &Estate, purse: &mut Purse) {
-    let level = |technology: Technology| estate.economy.levels.of(technology);
-    let open = STUDIES.into_iter().filter(|&it| {
-        it.is_in(estate.view.rules())
-            && level(it) < LEVELS
-            && !estate.queued().any(|work| *work == Work::Research(it))
-    });
-    let worthwhile = |it: &Technology| {
-        *it == STUDIES[0] || strength(&estate.army) > REPAYS * (u32::from(level(*it)) + 1)
+    if estate.idle(Purpose::Research).next().is_none() {
+        return;
+    }
+    let rules = estate.view.rules();
+    let worth = |it: Technology| {
+        let level = estate.economy.levels.of(it);
+        let open = it.is_in(rules)
+            && level < estate.policy.studies
+            && !estate.queued().any(|work| *work == Work::Research(it));
+        let gain = || (it.factor(level + 1) - it.factor(level)).abs();
+        open.then(|| (gain().saturating_mul_int(gainers(estate, it).into()), it))
     };
-    if let Some(technology) = open.filter(worthwhile).min_by_key(|&it| level(it)) {
+    if let Some((worth, technology)) =
+        Technology::ALL.into_iter().filter_map(worth).max_by_key(|it| it.0)
+        && worth / 3 * 2 >= rules.economy.research.price
+    {
         purse.make(Work::Research(technology));
     }
 }
 
 /// Once the base has grown: a hauler for wrecks, and then a few worms for it to carry about.
 pub fn support(estate: &Estate, purse: &mut Purse) {
-    let mature = estate.economy.ledger.earned > 3 * estate.view.rules().economy.start.resource;
-    if !mature || estate.level == Level::Rush || estate.is_short_of_troops() {
+    if estate.policy.studies == 0 || !estate.is_comfortable() {
         return;
     }
     if estate.haulers.is_empty() {
@@ -94,60 +86,5 @@ pub fn support(estate: &Estate, purse: &mut Purse) {
         && worms + estate.queued().filter(|work| **work == Work::Worm).count() < estate.stage()
     {
         purse.make(Work::Worm);
-    }
-}
-
-/// Something to add to the army.
-enum Troops {
-    Soldiers(Company),
-    Robot(Box<Model>),
-}
-
-/// Refills squads that have bled, and then makes whatever the army most lacks.
-pub fn arm(estate: &Estate, campaign: &Campaign, purse: &mut Purse) {
-    let (view, rules) = (&estate.view, estate.view.rules());
-    let cap = view.terms().map_or(0, |terms| u32::from(terms.soldiers));
-    let room = cap.saturating_sub(view.head_count()[1]);
-    for hall in estate.idle(Purpose::Muster).filter(|_| room > 0) {
-        let bled = campaign.guards(estate).find(|it| {
-            it.kind().is_some()
-                && it.alive() * 4 <= it.mustered() * 3
-                && it.centre().within(hall.at(), rules.economy.muster.reach * 7 / 8)
-                && !estate.queued().any(|work| *work == Work::Refill(it.id()))
-        });
-        if let Some(squad) = bled {
-            purse.start(hall, Work::Refill(squad.id()));
-            break;
-        }
-    }
-
-    // The less of its share that a kind has with half of one more, the sooner it comes.
-    let claim = |has: &dyn Fn(&SquadView) -> bool, price: u32, share: u32| {
-        (u64::from(strength(estate.army.iter().filter(|it| has(it)))) + u64::from(price) / 2) * 100
-            / u64::from(share)
-    };
-    let people = view.seat().map(|seat| view.sides()[usize::from(seat.0)].people);
-    let roles = ROLES.into_iter().chain(campaign.is_barred().then_some(ENGINES));
-    let soldiers = roles.filter_map(|(role, share)| {
-        let (kind, _) = rules.soldiers.fielded(people?).find(|(_, it)| it.role == role)?;
-        let company = Some(Company::usual(kind, rules)).filter(|it| u32::from(it.count) <= room)?;
-        Some((
-            claim(&|it| it.role() == role, company.cost(rules), share),
-            Troops::Soldiers(company),
-        ))
-    });
-    let robots = catalogue::FIGHTERS.into_iter().filter_map(|(names, share)| {
-        let model = catalogue::first(estate, names)?;
-        let claim = claim(&|it| it.title() == model.design.name, model.figures.price(), share);
-        Some((claim, Troops::Robot(model.into())))
-    });
-    let firsts = [soldiers.min_by_key(|it| it.0), robots.min_by_key(|it| it.0)];
-    let mut wanted: Vec<_> = firsts.into_iter().flatten().collect();
-    wanted.sort_by_key(|it| it.0);
-    for (_, troops) in wanted {
-        match troops {
-            Troops::Soldiers(company) => purse.make(Work::Recruit(vec![company])),
-            Troops::Robot(model) => catalogue::make_robot(estate, &model, purse),
-        }
     }
 }

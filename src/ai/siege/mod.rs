@@ -93,7 +93,7 @@ impl Castellan {
 }
 
 /// The first cell of wall on the straight way from a squad to a place.
-fn wall_before(view: &View, squad: &SquadView, goal: Vec2) -> Option<CellPos> {
+pub(super) fn wall_before(view: &View, squad: &SquadView, goal: Vec2) -> Option<CellPos> {
     let mut ground = Ground::new(view.map(), squad.team()).at_gait(Gait::Level);
     ground.first(squad.centre(), goal, |ground, cell| {
         ground.kind(cell).is_some_and(|kind| kind.hit_points > 0) && !ground.is_open(cell)

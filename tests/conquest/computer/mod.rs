@@ -1,5 +1,8 @@
 //! Computer players in a conquest.
 
+mod economy;
+mod war;
+
 use super::*;
 use rayon::prelude::*;
 use redlamp::ai::Level;
@@ -40,6 +43,56 @@ fn unopposed(rules: Shared<Rulebook>) -> Table {
 
 fn working(table: &Table) -> BTreeSet<Purpose> {
     table.world.view(US).base().filter(BuildingView::operates).map(|it| it.kind().purpose).collect()
+}
+
+/// A yard whose first seats are the computer's, from now on.
+fn seated(yard: Yard, levels: &[Level]) -> Table {
+    Table::round(yard.world, &levels.iter().copied().map(Player::Computer).collect::<Vec<_>>())
+}
+
+/// Plays until something holds.
+#[track_caller]
+fn until(table: &mut Table, limit: u32, mut holds: impl FnMut(&World) -> bool) {
+    let end = table.world.tick() + limit;
+    while !holds(&table.world) {
+        assert!(table.world.tick() < end, "not within {limit} ticks");
+        assert_eq!(table.world.outcome(), None);
+        table.step();
+    }
+}
+
+/// Has a seat's command centre turn out so many of a stock design or a kind of soldier, for nothing.
+fn gift(world: &mut World, seat: Seat, name: &str, count: usize) -> Vec<SquadId> {
+    let view = world.view(seat);
+    let (centre, rules) = (view.base().next().unwrap().id(), view.rules());
+    let soldiers = rules.soldiers.named(name).map(|kind| vec![Company::usual(kind, rules)]);
+    let work = soldiers.map_or_else(|| stock(name), Work::Recruit);
+    let mut made = Vec::new();
+    while made.len() < count {
+        match world.turn_out(centre, &work) {
+            Ok(Product::Robot(id) | Product::Squad(id)) => made.push(id),
+            // Those before it are still at the doors.
+            Err(Refusal::NoRoom) => drop(world.step(&[])),
+            other => panic!("{other:?}"),
+        }
+    }
+    made
+}
+
+fn tell(world: &mut World, squads: &[SquadId], command: Command) {
+    let order = Order::Command { squads: squads.to_vec(), command, queue: false };
+    assert_eq!(world.apply(&[(squads[0].seat, order)]), []);
+}
+
+/// A seat's soldiers and armed robots.
+fn army(world: &World, seat: Seat) -> Vec<SquadView<'_>> {
+    let armed = |it: &SquadView| it.model().is_none_or(|model| model.figures.is_armed());
+    world.view(seat).own().filter(|it| it.building().is_none() && armed(it)).collect()
+}
+
+/// How many of some squads are alive.
+fn living(world: &World, squads: &[SquadId]) -> usize {
+    squads.iter().filter(|&&id| world.view_all().squad(id).unwrap().alive() > 0).count()
 }
 
 #[test]
@@ -157,6 +210,32 @@ fn it_takes_over_a_base_that_is_packed_up_with_its_miners_stopped() {
     table.play_until(3000);
     assert!(working(&table).len() >= 5, "{:?}", working(&table));
     assert!(table.world.view(US).economy().unwrap().ledger.ore_refined > 500);
+}
+
+#[test]
+fn a_fresh_computer_takes_over_again_and_again_and_wins() {
+    let mut table = table("sector:2", [Level::Hard, Level::Rush]);
+    let players = [Level::Hard, Level::Rush].map(Player::Computer);
+    for tick in [1, 150, 2000, 5003, 9000, 13_500, 15_000, 17_000] {
+        table.play_until(tick);
+        table = Table::round(table.world, &players);
+    }
+    table.play_until(40_000);
+    assert_eq!(table.world.winning_seat(), Some(US));
+}
+
+#[test]
+fn no_two_seats_give_orders_on_the_same_tick() {
+    let levels = [Level::ALL, Level::ALL].concat();
+    let mut table = Table::new(&plan("sector:1", Rulebook::standard(), &levels)).unwrap();
+    let mut heard = BTreeSet::new();
+    while table.world.tick() < 400 {
+        let orders = table.orders();
+        assert!(orders.iter().all(|order| order.0 == orders[0].0), "{orders:?}");
+        heard.extend(orders.first().map(|order| order.0));
+        table.world.step(&orders);
+    }
+    assert_eq!(heard.len(), levels.len());
 }
 
 #[test]
