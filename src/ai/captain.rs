@@ -1,10 +1,9 @@
 //! The computer as a person's second in command. It leads the squads that have been handed to it,
 //! as `ai:hard` would, and touches no others.
 
-use super::general::General;
-use super::scouting::{self, Scouting};
+use super::Level;
+use super::battle::Battle;
 use super::siege::{Castellan, Storm};
-use super::{Level, mechanic};
 use crate::rules::Purpose;
 use crate::sim::{Order, Phase, SquadView, View};
 use serde::{Deserialize, Serialize};
@@ -18,8 +17,7 @@ pub struct Captain {
     wakes: u32,
     castellan: Castellan,
     storm: Storm,
-    scouting: Scouting,
-    general: General,
+    battle: Battle,
 }
 
 impl Captain {
@@ -53,20 +51,12 @@ impl Captain {
     }
 
     fn take_the_field(&mut self, view: &View, own: &[SquadView], orders: &mut Vec<Order>) {
-        let (enemies, team): (Vec<_>, _) = (view.enemies().collect(), own[0].team());
-        let objective = self.scouting.objective(view, team, own, &enemies);
-        let troops = mechanic::command(own, &enemies, false, orders);
-        let centres = view
-            .landmarks()
-            .filter(|it| view.rules().buildings[it.kind].purpose == Purpose::Command);
-        let keep = centres.map(|it| it.plot.centre()).min_by_key(|&at| (at - objective).norm());
-        if keep.is_some_and(|keep| self.storm.command(view, LEVEL, keep, &troops, &enemies, orders))
-        {
-            return;
-        }
-        match self.scouting.sweeping {
-            true => scouting::sweep(view, &troops, orders),
-            false => self.general.command(view, LEVEL, &troops, &enemies, objective, orders),
-        }
+        self.battle.lead(view, LEVEL, own, orders, |objective, troops, enemies, orders| {
+            let centres = view
+                .landmarks()
+                .filter(|it| view.rules().buildings[it.kind].purpose == Purpose::Command);
+            let keep = centres.map(|it| it.plot.centre()).min_by_key(|&at| (at - objective).norm());
+            keep.is_some_and(|keep| self.storm.command(view, LEVEL, keep, troops, enemies, orders))
+        });
     }
 }

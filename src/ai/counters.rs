@@ -242,6 +242,11 @@ impl Force {
         Fx::from_num(odds.clamp(OVERWHELMING.recip(), OVERWHELMING))
     }
 
+    /// Whether it has something that can harm each kind of fighter in another force.
+    pub fn can_harm_all(&self, enemy: &Self, rules: &Rulebook) -> bool {
+        enemy.0.iter().all(|foe| self.0.iter().any(|own| own.0.harm_to(&foe.0, rules) > 0))
+    }
+
     /// The seconds in which it would destroy as many tonnes of an enemy's mix as it has itself.
     fn time_to_destroy(&self, enemy: &Self, rules: &Rulebook) -> Fine {
         /// What cannot be harmed at all counts as taking so many seconds.

@@ -52,7 +52,7 @@ pub fn program(own: &[SquadView], orders: &mut Vec<Order>) {
 }
 
 /// Adds their orders, and gives the squads that are left to the general. With `programs`, scouts
-/// are left to theirs.
+/// are left to theirs, and rams to the general, who times their charge.
 pub fn command<'w>(
     own: &[SquadView<'w>],
     enemies: &[SquadView<'w>],
@@ -64,6 +64,10 @@ pub fn command<'w>(
     let mut rest = Vec::new();
     for &squad in own {
         if programs && !fighters.is_empty() && is_scout(&squad) {
+            continue;
+        }
+        if programs && !fighters.is_empty() && figures(&squad).is_some_and(Figures::is_ram) {
+            rest.push(squad);
             continue;
         }
         let command = figures(&squad).and_then(|figures| match figures.is_armed() {

@@ -9,9 +9,11 @@ mod conquest;
 mod counters;
 mod deposits;
 mod general;
+mod intelligence;
 mod mechanic;
 mod scouting;
 pub mod siege;
+mod skill;
 
 pub use bot::{Bot, BotApi, Brought, shipped_bot, shipped_bots};
 pub use commander::Commander;

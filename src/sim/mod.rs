@@ -30,6 +30,7 @@ pub use base::{
 };
 pub use event::{Event, Refusal};
 pub use fog::{FOG_CELL, Sight};
+pub(crate) use grid::Grid;
 pub use hit::Hit;
 pub use intent::{Aim, Intent};
 pub use muster::{Company, SOLDIER_LIMIT};
@@ -44,7 +45,9 @@ pub use robots::{
 };
 pub use side::{Outcome, Phase, Seat, Side, SquadId};
 pub use siege::{Climb, Ladder, Siege};
-pub use squads::{Action, Choice, Missile, Post, Task, Term, Valued, chance_to_hit};
+pub use squads::{
+    Action, Choice, Missile, Post, Task, Term, Valued, chance_to_hit, in_line_of_fire,
+};
 pub use view::{
     BuildingView, Condition, Posting, ProgramView, RobotView, SoldierView, SquadView, View,
 };

@@ -1,0 +1,46 @@
+//! What each level knows of fighting. Levels differ in this and in reaction, and in nothing else.
+
+use super::Level;
+
+/// The arts of war that a level has.
+#[derive(Clone, Copy, Debug)]
+pub struct Skill {
+    /// It waits for its engines, and stands outside the enemy's range until it has gathered.
+    pub gathers: bool,
+    /// It sends squads against what they counter, and not against whatever is nearest.
+    pub matches: bool,
+    /// It falls back from a fight that it is losing.
+    pub retreats: bool,
+    /// It gives its robots stock programs.
+    pub programs: bool,
+    /// It stays at a distance for as long as its longest guns have the better of it.
+    pub bombards: bool,
+    /// Its shooters finish one enemy before they begin on the next.
+    pub focuses: bool,
+    /// It pulls threatened shooters and drained robots back.
+    pub preserves: bool,
+    /// Its riders go round the enemy's line.
+    pub flanks: bool,
+    /// It keeps its robots behind its foot, who are cheaper to lose.
+    pub screens: bool,
+    /// It puts its archers in loose order under fire.
+    pub spreads: bool,
+}
+
+impl Skill {
+    pub fn of(level: Level) -> Self {
+        let (sound, expert) = (matches!(level, Level::Normal | Level::Hard), level == Level::Hard);
+        Self {
+            gathers: sound,
+            matches: sound,
+            retreats: sound,
+            programs: sound,
+            bombards: expert,
+            focuses: expert,
+            preserves: expert,
+            flanks: expert,
+            screens: expert,
+            spreads: expert,
+        }
+    }
+}
