@@ -2,7 +2,7 @@
 // Bakes one tile of ground from cell ids. Lengths are in samples, which are cells unless the tile
 // is seen from far out. Every noise repeats after PERIOD samples, so coordinates stay small.
 precision highp float;
-uniform sampler2D cells;   // ground kind, built kind, damage, whether planks run north to south
+uniform sampler2D cells;   // ground kind, built kind, damage, and how planks or stairs lie
 uniform sampler2D relief;  // blurred water, rock, forest and chasm
 uniform sampler2D works;   // wall, deck, ore and rut
 uniform sampler2D palette; // a column for each kind: its dark and its light tone
@@ -14,7 +14,7 @@ const float PERIOD = 1024.0;
 const vec2 SUN = vec2(0.6, 0.8); // the way shadows fall
 const float EARTH = 0.0, DESERT = 1.0, GRASS = 2.0, ROCK = 3.0, WATER = 4.0, SWAMP = 5.0;
 const float CHASM = 6.0, BRICK = 7.0, STEEL = 9.0, GATE = 10.0, RAMPART = 11.0;
-const float ROAD = 12.0, BRIDGE = 13.0, FOREST = 14.0;
+const float ROAD = 12.0, BRIDGE = 13.0, FOREST = 14.0, STAIRS = 15.0, PAVING = 255.0;
 
 vec2 hash(vec2 p) {
     vec3 q = fract(p.xyx * vec3(0.1171, 0.1037, 0.0961));
@@ -111,7 +111,8 @@ vec3 surface(float kind, float inside, vec4 bumps, vec4 land, vec3 rock) {
     return tone(kind, light);
 }
 
-// The top of a wall, a gate, a rampart or a bridge. `rim` is 0 at its edge and 1 well inside.
+// The top of a wall, a gate, a rampart, stairs, paving or a bridge.
+// `rim` is 0 at its edge and 1 well inside.
 vec3 masonry(vec4 built, float rim, float facing, float fine) {
     float kind = built.g;
     vec2 p = here + origin, size = vec2(1.0, 0.5);
@@ -119,25 +120,32 @@ vec3 masonry(vec4 built, float rim, float facing, float fine) {
     if (timber) { size = vec2(4.0, 0.5); if (built.a > 0.0) p = p.yx; }
     if (kind == BRICK) size = vec2(0.5, 0.25);
     if (kind == STEEL || kind == RAMPART) size = vec2(1.0);
+    if (kind == STAIRS) { size = vec2(8.0, 0.5); if (mod(built.a, 2.0) > 0.5) p = p.yx; }
+    bool paved = kind == PAVING;
+    if (paved) { size = vec2(2.0); kind = RAMPART; }
+    vec2 laid = p;
     p /= size;
-    if (kind != STEEL) p.x += floor(p.y) * 0.5;
+    if (kind != STEEL && !paved) p.x += floor(p.y) * 0.5;
     vec2 joint = (0.5 - abs(fract(p) - 0.5)) * size;
     float near = smoothstep(0.5, 0.12, grain.y);
     float mortar = (1.0 - edge(0.03, min(joint.x, joint.y))) * near;
     vec3 colour = tone(kind, 0.5 + (hash(mod(floor(p), 64.0)).x - 0.5) * 0.7 * near + fine * 0.4);
     colour *= 1.0 - mortar * 0.3;
     if (kind == STEEL) colour *= 1.0 + 0.3 * (1.0 - edge(0.05, distance(joint, vec2(0.15))));
+    if (paved) colour *= 1.02 + 0.16 * mod(floor(p.x) + floor(p.y), 2.0);
+    // Stairs grow lighter as they rise, and a gate has iron straps across its planks.
+    if (kind == STAIRS) colour *= (1.5 - floor(built.a / 2.0) * 0.11) * (0.72 + 0.28 * edge(0.25, abs(fract(laid.y) - 0.5)));
+    if (kind == GATE) colour = mix(vec3(0.2, 0.21, 0.24), colour, edge(0.16, abs(mod(laid.x, 2.0) - 1.0)));
 
-    float parapet = (1.0 - edge(kind == BRICK ? 0.16 : 0.27, rim * 0.55)) * float(kind != RAMPART);
-    vec2 tooth = step(0.25, abs(fract(here) - 0.5));
-    float merlon = timber ? 0.0 : abs(tooth.x - tooth.y) * near;
-    colour = mix(colour * 0.92, tone(kind, 1.0) * (timber ? 0.62 : 1.1 - merlon * 0.22), parapet);
+    float kerb = (1.0 - edge(kind == BRICK ? 0.16 : 0.27, rim * 0.55)) * float(timber || kind == BRICK || kind == STEEL);
+    colour = mix(colour * 0.92, tone(kind, 1.0) * (timber ? 0.62 : 1.1), kerb);
     colour *= (1.0 + facing * 0.3) * (0.5 + 0.5 * edge(0.05, rim * 0.55));
 
-    float harm = built.b / 255.0;
+    // Harm is read a little astray, so that cracks peter out and do not end at a cell's edge.
+    float harm = (built.b + cell(here + noise(here, 1.5) * 1.6).b) / 510.0;
     if (harm > 0.0) {
-        float crack = 1.0 - edge(harm * 0.1, shards(here + fine * 0.2, 1.5).x);
-        colour *= (1.0 - crack * min(0.35 + harm, 0.8)) * (1.0 - harm * 0.25);
+        float crack = 1.0 - edge(harm * 0.11, shards(here + fine * 0.3, 0.75).x);
+        colour *= (1.0 - crack * min(0.2 + harm, 0.66)) * (1.0 - harm * 0.25);
     }
     return colour;
 }
@@ -193,20 +201,37 @@ void main() {
     colour *= 1.0 + (swell * vec3(1.0, 0.85, 0.55) + medium.y * 0.05) * open;
 
     float shade = smoothstep(0.3, 0.55, read(relief, p - SUN * 1.7).g) * (1.0 - high);
-    float wall_shade = 0.0;
-    for (int n = 1; n <= 4; n++) {
-        wall_shade = max(wall_shade, smoothstep(0.3, 0.7, read(works, here - SUN * 0.42 * float(n)).r));
+    // A thick wall is a tall one, and its shadow is long. On a rampart only the parapet's falls.
+    float wall_shade = 0.0, parapet_shade = 0.0;
+    for (int n = 1; n <= 9; n++) {
+        vec2 from = here - SUN * 0.45 * float(n) / grain.z;
+        float wall = read(works, from).r;
+        if (n > 2) wall = max(wall, float(cell(from).g == RAMPART));
+        if (n > 4) { vec2 behind = read(works, from - SUN * 1.5).rg; wall *= min(behind.r + behind.g, 1.0); }
+        wall_shade = max(wall_shade, smoothstep(0.3, 0.7, wall));
+        if (n == 2) parapet_shade = wall_shade;
     }
     shade = max(shade, smoothstep(0.3, 0.7, read(works, here - SUN * 0.7).g));
     vec3 dim = vec3(0.58, 0.62, 0.72);
     colour *= mix(vec3(1.0), dim, max(shade, wall_shade));
 
+    // The south face of a wall shows, as if the eye were a little to that side.
+    vec2 over = here - vec2(0.0, 0.9);
+    float face = edge(0.45, built_at(over).r) * float(grain.z == 1.0), faced = cell(over).g;
+    if (face > 0.0 && faced > 0.0) {
+        float course = edge(0.04, abs(fract(here.y * 3.0) - 0.5) / 3.0);
+        colour = mix(colour, tone(faced, 0.3 + fine.x) * dim * (0.72 + 0.16 * course), face);
+        wet *= 1.0 - face;
+    }
+
     vec2 cover = vec2(edge(0.45, made.r), edge(0.45, made.g + made.r)) * step(0.01, made.rg);
     if (cover.x + cover.y > 0.0) {
         vec2 facing = built_at(here + SUN * 0.15) - built_at(here - SUN * 0.15);
         if (cover.y > 0.0) {
-            vec3 deck = masonry(nearest_built(false), (made.g + made.r - 0.45) / 0.55, facing.y, fine.x);
-            colour = mix(colour, deck * mix(vec3(1.0), dim, wall_shade * 0.7), cover.y);
+            vec4 built = nearest_built(false);
+            vec3 deck = masonry(built, (made.g + made.r - 0.45) / 0.55, facing.y, fine.x);
+            float shaded = built.g == RAMPART || built.g == STAIRS ? parapet_shade : wall_shade;
+            colour = mix(colour, deck * mix(vec3(1.0), dim, shaded * 0.9), cover.y);
         }
         if (cover.x > 0.0) {
             colour = mix(colour, masonry(nearest_built(true), (made.r - 0.45) / 0.55, facing.x * 2.0, fine.x), cover.x);

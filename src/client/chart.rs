@@ -4,6 +4,7 @@ use super::art::ground_tones;
 use super::theme::{EDGE, GOLD, INK};
 use crate::map::{CellPos, Map, PLAIN_ORE, Region};
 use crate::math::Vec2;
+use crate::rules::CellKindId;
 use egui::{
     Color32, ColorImage, Context, Painter, Pos2, Rect, StrokeKind, TextureHandle, pos2, vec2,
 };
@@ -34,12 +35,27 @@ impl Chart {
         let tones = map.kinds().iter().map(|(_, kind)| ground_tones(map.kinds(), kind.id, region));
         let colours: Vec<Color32> =
             tones.map(|[dark, light]| dark.lerp_to_gamma(light, 0.45)).collect();
-        let pixel = |n: usize| {
+        let sample = |n: usize| {
             let at = area.min + vec2((n % width) as f32, (n / width) as f32) * step;
-            map.sample(CellPos::new(at.x as i32, at.y as i32)).map_or(INK, |(kind, ore)| {
-                colours[usize::from(kind.0)]
-                    .lerp_to_gamma(GOLD, 0.4 * f32::from(ore > 2 * PLAIN_ORE))
+            map.sample(CellPos::new(at.x as i32, at.y as i32))
+        };
+        let cells: Vec<_> = (0..width * height).map(sample).collect();
+        let built = |n: usize| {
+            cells[n].is_some_and(|(kind, _)| {
+                map.kinds()[kind].hit_points > 0 && kind != CellKindId::ROCK
             })
+        };
+        let pixel = |n: usize| {
+            let Some((kind, ore)) = cells[n] else { return INK };
+            let colour = colours[usize::from(kind.0)];
+            // Walls are light and cast shadows, or at this size they would pass for roads.
+            match built(n) {
+                true => colour.lerp_to_gamma(Color32::WHITE, 0.25),
+                false if (1..=2).any(|far| n.checked_sub(far * (width + 1)).is_some_and(built)) => {
+                    colour.lerp_to_gamma(INK, 0.6)
+                }
+                false => colour.lerp_to_gamma(GOLD, 0.4 * f32::from(ore > 2 * PLAIN_ORE)),
+            }
         };
         let image = ColorImage::new([width, height], (0..width * height).map(pixel).collect());
         Self { area, texture: ctx.load_texture("chart", image, egui::TextureOptions::LINEAR) }

@@ -8,12 +8,12 @@ use super::camera::metres;
 use super::designer::Designer;
 use super::keys::Action;
 use super::library::Library;
-use super::screens::{Custom, Join, Next, Screen, conquest_plan, quick_plan};
+use super::screens::{Custom, Join, Next, Screen, conquest_plan, quick_plan, siege_plan};
 use super::stage::{embroiled, thick_of_it, worth_a_look};
 use crate::map::{CellPos, Region, Sector};
 use crate::math::Vec2;
 use crate::rules::{Design, Purpose, Technology};
-use crate::setup::{Plan, Range};
+use crate::setup::{Mode, Plan, Range};
 use crate::sim::{Command, Goal, Order, Piece, Seat, Work, WorkOrder};
 use egui::Modifiers;
 use std::path::PathBuf;
@@ -27,12 +27,23 @@ type Visit = fn(&mut App) -> Result<(), WindowError>;
 /// Each picture's name, and the way to it from the one before.
 const STOPS: &[(&str, Visit)] = &[
     ("menu", |_| Ok(())),
-    ("custom", |app| open(app, Screen::Custom(Custom::new()))),
-    ("custom-conquest", |app| {
-        let mut custom = Custom::new();
-        custom.set_conquest(true);
-        open(app, Screen::Custom(custom))
+    ("custom-siege", |app| customise(app, Mode::Siege)),
+    ("siege-placement", |app| Ok(app.fight(Box::new(castle_plan(false)?))?)),
+    ("siege", |app| {
+        app.fight(Box::new(castle_plan(true)?))?;
+        in_battle(app, storm)
     }),
+    ("siege-close", |app| in_battle(app, |battle| look_at_the_fight(battle, 16.0))),
+    ("zones", |app| {
+        in_battle(app, |battle| battle.act(Action::Zones, Modifiers::NONE))?;
+        in_battle(app, |battle| look_at_the_castle(battle, 4.6))
+    }),
+    ("siege-result", |app| {
+        in_battle(app, |battle| battle.skip(|_| false))?;
+        in_battle(app, |battle| press(battle, Action::Menu, 3.0))
+    }),
+    ("custom", |app| customise(app, Mode::Battle)),
+    ("custom-conquest", |app| customise(app, Mode::Conquest(Default::default()))),
     ("host", |app| open(app, Screen::Custom(Custom::hosted()))),
     ("join", |app| open(app, Screen::Join(Join::default()))),
     ("keys", |app| open(app, Screen::Keys(Default::default()))),
@@ -70,6 +81,48 @@ const STOPS: &[(&str, Visit)] = &[
 fn open(app: &mut App, screen: Screen) -> Result<(), WindowError> {
     app.screen = Some(screen);
     Ok(())
+}
+
+fn customise(app: &mut App, mode: Mode) -> Result<(), WindowError> {
+    let mut custom = Custom::new();
+    custom.set_mode(mode);
+    app.battle = None;
+    open(app, Screen::Custom(custom))
+}
+
+/// A siege of a castle that is small enough to be seen whole.
+fn castle_plan(attacking: bool) -> Result<Plan, WindowError> {
+    let plan = siege_plan(1, attacking);
+    Ok(Plan { sector: Sector::open("sector:4:temperate:castle1", None, 2, &plan.rules)?, ..plan })
+}
+
+/// Hands the army to the computer, and looks on once it is fighting inside the walls.
+fn storm(battle: &mut Battle) {
+    for action in [Action::SelectAll, Action::Hand(true), Action::Begin] {
+        battle.act(action, Modifiers::NONE);
+    }
+    battle.select(Vec::new());
+    battle.skip(|view| {
+        let inside = |at| view.zones().is_some_and(|zones| zones.at(at) != zones.field());
+        view.own().filter(|squad| squad.is_engaged() && inside(squad.centre())).count() >= 2
+    });
+    look_at_the_castle(battle, 5.6);
+}
+
+/// Looks at the fight, and a little towards the keep.
+fn look_at_the_castle(battle: &mut Battle, scale: f32) {
+    let keep = battle.view().siege().map(|siege| siege.castle().keep.centre());
+    let middle =
+        Vec2::mean(keep.into_iter().chain([thick_of_it(battle.view()); 2].into_iter().flatten()));
+    battle.stage.camera.set_scale(scale);
+    battle.stage.camera.look_at(metres(middle.unwrap_or_default()));
+}
+
+fn look_at_the_fight(battle: &mut Battle, scale: f32) {
+    battle.stage.camera.set_scale(scale);
+    if let Some(at) = thick_of_it(battle.view()) {
+        battle.stage.camera.look_at(metres(at));
+    }
 }
 
 /// The designer, with none of the player's own designs.
@@ -138,10 +191,7 @@ fn clash(battle: &mut Battle, scale: f32) {
     battle.skip(worth_a_look());
     let fighting = embroiled(battle.view()).map(|squad| squad.id()).find(|id| id.seat == Seat(0));
     battle.select(fighting.into_iter().collect());
-    battle.stage.camera.set_scale(scale);
-    if let Some(at) = thick_of_it(battle.view()) {
-        battle.stage.camera.look_at(metres(at));
-    }
+    look_at_the_fight(battle, scale);
 }
 
 /// A battle on the first generated sector of a region.

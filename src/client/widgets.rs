@@ -192,7 +192,19 @@ pub fn explained_button(
 /// Writes a button's key in its corner.
 pub fn paint_key(painter: &Painter, button: Rect, key: &str) {
     let corner = button.right_bottom() - vec2(3.0, 1.0);
-    painter.text(corner, Align2::RIGHT_BOTTOM, key, FontId::monospace(10.5), GOLD);
+    // These would be specks at the usual size.
+    let (size, drop) = match key {
+        "`" => (20.0, 11.0),
+        "," | "." => (17.0, 0.0),
+        _ => (10.5, 0.0),
+    };
+    painter.text(
+        corner + vec2(0.0, drop),
+        Align2::RIGHT_BOTTOM,
+        key,
+        FontId::monospace(size),
+        GOLD,
+    );
 }
 
 /// Puts a count in a button's corner, unless it is 0.

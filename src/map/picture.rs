@@ -26,6 +26,7 @@ fn lit(colour: Colour, percent: i32) -> Colour {
 /// The rulebook's colour, unless the climate has its own.
 fn colour(map: &Map, region: Region, kind: Kind) -> Colour {
     match (region, kind) {
+        (_, Kind::STONE_WALL) => lit(map.kinds()[kind].colour.map(i32::from), 30),
         (Region::Temperate, Kind::EARTH) => [134, 126, 78],
         (Region::Temperate, Kind::SWAMP) => [84, 124, 106],
         (Region::Desert, Kind::EARTH) => [194, 158, 104],
@@ -48,7 +49,8 @@ fn colour(map: &Map, region: Region, kind: Kind) -> Colour {
 fn height(kind: Kind) -> i32 {
     match kind {
         Kind::ROCK | Kind::BRICK | Kind::STONE_WALL | Kind::STEEL => 3,
-        Kind::FOREST | Kind::RAMPART | Kind::GATE => 2,
+        Kind::FOREST | Kind::RAMPART | Kind::GATE | Kind::LADDER => 2,
+        Kind::STAIRS => 1,
         Kind::WATER | Kind::CHASM => -1,
         _ => 0,
     }
@@ -110,6 +112,17 @@ impl Canvas {
             Kind::ROCK => lit(colour, slope(middling) / 45 + slope(fine) / 250),
             Kind::FOREST => lit(colour, slope(fine) / 160 + fine.at(here) / 200 - 4),
             Kind::SWAMP => mix(colour, SHALLOWS, fine.at(here) / 50),
+            // Battlements, where it looks out over the ground.
+            Kind::STONE_WALL
+                if CellPos::default().square(1).any(|by| height(beside(by.x, by.y)) <= 0) =>
+            {
+                lit(colour, if (x / self.zoom + y / self.zoom) % 2 == 0 { 45 } else { -22 })
+            }
+            Kind::STAIRS => {
+                let across =
+                    (1..=3).any(|n| [n, -n].iter().any(|&n| beside(n, 0) == Kind::RAMPART));
+                lit(colour, if if across { x } else { y } % 2 == 0 { 20 } else { -20 })
+            }
             _ => lit(colour, (broad.at(here) + middling.at(here) / 2 + fine.at(here) / 3) / 380),
         };
         if is_rich(ore) {
@@ -117,6 +130,9 @@ impl Canvas {
             colour = if glint { mix(colour, GOLD, 85) } else { mix(colour, [120, 84, 40], 45) };
         }
         let rise = |n: i32| height(beside(-n, -n)) - height(kind);
+        if height(kind) <= 0 && (1..=4).any(|n| beside(-n, -n) == Kind::STONE_WALL) {
+            return lit(colour, -42);
+        }
         lit(
             colour,
             if rise(1) < 0 { -5 * rise(1) } else { -9 * rise(1) - 5 * (rise(2) - 1).max(0) },
@@ -124,9 +140,19 @@ impl Canvas {
     }
 }
 
+/// The colour of a pixel so far from the middle of a flag, if it is on it.
+fn flag(dx: i32, dy: i32, radius: i32) -> Option<Colour> {
+    let (fly, pole) = (dx + radius * 2 / 3, (radius / 5).max(1));
+    match fly {
+        _ if dy.abs() > radius || fly < -pole => None,
+        ..0 => Some(WHITE),
+        _ => (3 * (dy + radius / 3).abs() + fly <= 2 * radius).then_some(LAMP),
+    }
+}
+
 impl Sector {
     /// Width, height and RGBA bytes of a picture whose longer side is `max_side` pixels, from 1
-    /// to 4,096. Each start is a red dot.
+    /// to 4,096. Each start is a red dot, and a keep flies a red flag.
     pub fn picture(&self, max_side: u32) -> (u32, u32, Vec<u8>) {
         let side = max_side.clamp(1, 4096) as i32;
         let canvas = Canvas::new(&self.map, side);
@@ -135,10 +161,15 @@ impl Sector {
         let dots: Vec<_> =
             starts.map(|Start { at, .. }| (at.x * side / longest, at.y * side / longest)).collect();
         let radius = (side / 90).max(2);
+        let keep = self.castle.as_ref().map(|it| it.keep).filter(|&at| self.map.contains(at));
+        let keep = keep.map(|at| (at.x * side / longest, at.y * side / longest));
         let pixels = (0..canvas.width * canvas.height).flat_map(|n| {
             let (x, y) = (n % canvas.width, n / canvas.width);
             let nearest = dots.iter().map(|dot| (x - dot.0).pow(2) + (y - dot.1).pow(2)).min();
             let [red, green, blue] = match nearest {
+                _ if let Some(colour) = keep.and_then(|at| flag(x - at.0, y - at.1, radius)) => {
+                    colour
+                }
                 Some(norm) if norm <= radius.pow(2) => LAMP,
                 Some(norm) if norm <= (radius + 1 + radius / 4).pow(2) => WHITE,
                 _ => canvas.shade(x, y, colour(&self.map, self.region, canvas.cell(x, y).0)),

@@ -72,8 +72,11 @@ impl Local {
             let player = self.players.get(&seat).cloned().unwrap_or(Player::Computer(stand_in));
             if charter.commander(seat) != self.seat {
                 self.commanders.remove(&seat);
-            } else if !self.commanders.contains_key(&seat) {
-                self.commanders.extend(player.commander(&state.world, seat).map(|it| (seat, it)));
+            } else {
+                // A person's captain leads the squads that are handed to it.
+                let commander =
+                    || player.commander(&state.world, seat).unwrap_or_else(Commander::captain);
+                self.commanders.entry(seat).or_insert_with(commander);
             }
         }
         Some(())

@@ -76,6 +76,7 @@ impl State {
                 view.rules(),
                 view.map().width(),
                 view.map().height(),
+                view.siege().map(|siege| (siege.attackers, siege.castle())),
             ))
         };
         setting(self) == setting(other)

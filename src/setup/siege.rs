@@ -55,8 +55,19 @@ fn with_gates_shut(sector: &Sector, zones: &Zones, defenders: Team) -> Sector {
     sector
 }
 
-/// Attackers take the starts in the field, in order. Between them they have twice what the
-/// defenders have, unless the map says otherwise.
+impl Plan {
+    /// What each attacker's army may cost in a siege, and each defender's. Between them attackers
+    /// have twice what the defenders have, unless the map says otherwise.
+    pub fn siege_budgets(&self) -> [u32; 2] {
+        let teams = self.teams().unwrap_or_default();
+        let attacking = teams.iter().filter(|&&team| team == teams[0]).count();
+        let twice = 2 * self.budget * (teams.len() - attacking) as u32 / attacking.max(1) as u32;
+        let given = self.sector.castle.as_ref().and_then(|castle| castle.budgets);
+        given.unwrap_or([twice.min(Self::BUDGET_LIMIT), self.budget])
+    }
+}
+
+/// Attackers take the starts in the field, in order.
 fn sides(
     plan: &Plan,
     teams: &[Team],
@@ -64,9 +75,7 @@ fn sides(
     zones: &Zones,
 ) -> Result<Vec<Side>, SetupError> {
     let attacking = teams.iter().filter(|&&team| team == siege.attackers).count();
-    let twice = 2 * plan.budget * (teams.len() - attacking) as u32 / attacking as u32;
-    let [attack, defence] =
-        siege.castle().budgets.unwrap_or([twice.min(Plan::BUDGET_LIMIT), plan.budget]);
+    let [attack, defence] = plan.siege_budgets();
     let mut camps = plan.sector.starts.clone();
     camps.retain(|start| zones.of(start.at) == zones.field());
     let (keep, (low, high)) = (siege.castle().keep, zones.bounds());

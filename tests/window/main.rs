@@ -32,6 +32,7 @@ fn with_no_display_the_window_says_so_and_does_not_panic() {
 #[cfg(feature = "window")]
 mod on_a_display {
     mod conquest;
+    mod siege;
 
     use super::*;
     use std::ops::Range;
@@ -50,9 +51,12 @@ mod on_a_display {
     const FLOOR: [u8; 3] = [104, 118, 126];
     const SHARE: [u8; 3] = [120, 190, 255];
     /// Rows of the window: those of the menu's buttons, of the top panels, and with no panel.
-    const MENU: Range<i32> = 280..720;
+    const MENU: Range<i32> = 260..720;
     const TOP: Range<i32> = 0..70;
     const FIELD: Range<i32> = 110..510;
+
+    /// From one of the menu's buttons to the next.
+    const ROW: i32 = 47;
 
     /// There is one pointer, so tests take turns.
     static DISPLAY: Mutex<()> = Mutex::new(());
@@ -145,7 +149,7 @@ mod on_a_display {
         fn choose_from_menu(&mut self, row: i32) {
             let [x, y] =
                 self.see("the menu", |picture| picture.find(LAMP, MENU)?.into_iter().min());
-            self.click(1, [x + 40, y + 15 + 49 * row]);
+            self.click(1, [x + 40, y + 15 + ROW * row]);
         }
 
         /// Takes screenshots until one shows something.
@@ -164,7 +168,7 @@ mod on_a_display {
     fn two_clicks_start_a_battle_in_which_a_squad_is_selected_and_marches_where_it_is_sent() {
         let _turn = DISPLAY.lock().unwrap_or_else(PoisonError::into_inner);
         let mut game = Game::open();
-        game.choose_from_menu(1);
+        game.choose_from_menu(2);
         let begin = game.see("the placement phase", |picture| picture.middle_of(LAMP, TOP));
         game.click(1, begin);
         // The rearmost squad, which has open ground behind it.
@@ -194,7 +198,7 @@ mod on_a_display {
         let mut game = Game::open();
         let designer =
             |picture: &Picture| picture.find(FLOOR, FIELD).filter(|all| all.len() > 20_000);
-        game.choose_from_menu(3);
+        game.choose_from_menu(4);
         // The lowest split is the cannon's, and its first share buys range.
         let [x, y] = game.see("the designer", |picture| {
             designer(&picture)?;
@@ -246,6 +250,9 @@ mod on_a_display {
             "placement",
             "result",
             "custom-conquest",
+            "custom-siege",
+            "siege-placement",
+            "siege-result",
             "conquest-result",
         ]
         .into_iter()
@@ -254,6 +261,8 @@ mod on_a_display {
             "conquest",
             "base",
             "technology",
+            "siege",
+            "zones",
             "range",
             "programs",
             "battle",

@@ -163,9 +163,8 @@ impl Attack {
         let walls =
             batch.zones.stretches().iter().zip(&batch.appraisal.walls).filter(|it| it.1.value > 0);
         let kept = |middle: Vec2| if self.wall == Some(middle) { 4 } else { 1 };
-        let mut walls: Vec<_> = walls
-            .map(|(it, wall)| (wall.value.saturating_mul_int(kept(it.middle)), it))
-            .collect();
+        let mut walls: Vec<_> =
+            walls.map(|(it, wall)| (wall.value.saturating_mul_int(kept(it.middle)), it)).collect();
         walls.sort_by_key(|it| std::cmp::Reverse(it.0));
         let stretch = walls.into_iter().map(|it| it.1).find(|it| batch.can_break(best, it))?;
         self.wall = Some(stretch.middle);

@@ -60,6 +60,12 @@ pub fn ground_tones(kinds: &CellKinds, kind: CellKindId, region: Region) -> [Col
         (Kind::ROAD, Temperate) => [0x9c8458, 0xcdb888],
         (Kind::ROAD, Desert) => [0x9a7850, 0xbea078],
         (Kind::ROAD, Snow) => [0x8f877e, 0xb7ada0],
+        (Kind::STONE_WALL, Temperate) => [0x8f8c86, 0xc2bdb0],
+        (Kind::STONE_WALL, Desert) => [0x94826c, 0xd0c2a8],
+        (Kind::STONE_WALL, Snow) => [0x6c7280, 0xa4a9b2],
+        (Kind::RAMPART | Kind::STAIRS, Temperate) => [0x7c7468, 0xa39986],
+        (Kind::RAMPART | Kind::STAIRS, Desert) => [0x7e6650, 0xa68c6c],
+        (Kind::RAMPART | Kind::STAIRS, Snow) => [0x8a8c92, 0xb9bcc0],
         (Kind::CHASM, _) => [0x0b0a10, 0x453a38],
         _ => {
             let [red, green, blue] = kinds[kind].colour;

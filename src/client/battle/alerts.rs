@@ -1,5 +1,6 @@
 //! The news that the player is told, and where it happened.
 
+use super::siege::attacks;
 use crate::client::art::seat_name;
 use crate::client::stage::embroiled;
 use crate::client::theme::{ALARM, GOLD, GREEN, TEXT};
@@ -88,6 +89,25 @@ fn of_base(event: Event, view: View) -> Option<(String, Color32, Option<Vec2>)> 
     Some((text, colour, view.squad(about).map(|squad| squad.centre())))
 }
 
+/// The same for an event of a siege. One broken cell is no breach there: the zones tell of those.
+fn of_siege(event: Event, view: View, attacking: bool) -> Option<(String, Color32, Option<Vec2>)> {
+    let (text, stormed, at) = match (event, attacking) {
+        (Event::Ladders { at, up: true }, true) => ("Your ladders are up", true, at),
+        (Event::Ladders { at, up: true }, false) => ("Ladders are against the wall", true, at),
+        (Event::Ladders { at, .. }, _) => ("Ladders are thrown down", false, at),
+        (Event::Keep { taken }, _) => {
+            let text = if taken {
+                "No defender is left in the keep"
+            } else {
+                "The count for the keep has stopped"
+            };
+            (text, taken, view.siege()?.castle().keep)
+        }
+        _ => return None,
+    };
+    Some((text.into(), if stormed == attacking { GREEN } else { ALARM }, Some(at.centre())))
+}
+
 impl Alerts {
     /// Takes in an event, if it is news to the player.
     pub fn note(&mut self, event: Event, view: View, time: f64) {
@@ -104,7 +124,17 @@ impl Alerts {
         let (text, colour, at) = match event {
             _ if let Some(news) = of_base(event, view) => news,
             Event::Refused { why, .. } => (why.to_string(), GOLD, None),
+            Event::Began if view.siege().is_some() => ("The siege has begun".into(), TEXT, None),
+            Event::Ladders { .. } | Event::Keep { .. } | Event::CellBroken(_)
+                if let Some(attacking) = attacks(view) =>
+            {
+                let Some(news) = of_siege(event, view, attacking) else { return };
+                news
+            }
+            Event::Ladders { at, up: true } => ("Ladders are up".into(), TEXT, Some(at.centre())),
             Event::Began => ("The battle has begun".into(), TEXT, None),
+            // The computer finds another way for itself.
+            Event::Unreachable(id) if view.squad(id).is_some_and(|it| it.is_delegated()) => return,
             Event::Unreachable(id) => {
                 let text = format!(
                     "{} can find no way there, and will go as near as possible",
@@ -137,7 +167,9 @@ impl Alerts {
             _ => return,
         };
         let rest = match event {
-            Event::UnderAttack { .. } | Event::Unreachable(_) if view.terms().is_some() => {
+            Event::UnderAttack { .. } | Event::Unreachable(_)
+                if view.terms().is_some() || view.siege().is_some() =>
+            {
                 ATTACK_REST
             }
             Event::Stalled { .. } | Event::PowerShort(_) => WANT_REST,

@@ -2,7 +2,7 @@
 //! robot is a squad, those of one design share a card, and so do buildings of one kind.
 
 use super::base;
-use super::marks::health;
+use super::marks::{health, mark_handed};
 use super::selection::Selection;
 use crate::client::art::{Picture, seat_colour};
 use crate::client::designer;
@@ -65,7 +65,7 @@ pub fn stores(squad: SquadView) -> Vec<Store> {
 }
 
 /// What a squad is doing, in words and as an icon.
-fn doing(squad: SquadView) -> (&'static str, Option<&'static str>) {
+pub fn doing(squad: SquadView) -> (&'static str, Option<&'static str>) {
     let all =
         |are: fn(Status) -> bool| squad.model().is_some() && living(squad).all(|r| are(r.status));
     match squad.tasks().next() {
@@ -83,7 +83,7 @@ fn doing(squad: SquadView) -> (&'static str, Option<&'static str>) {
         Some(Task::AttackMove(_) | Task::Attack(_)) => ("Attacking", Some("faster")),
         Some(Task::Patrol { .. }) => ("Patrolling", Some("patrol")),
         Some(Task::Breach(_)) => ("Breaking through", Some("breach")),
-        Some(Task::Scale(_)) => ("Raising ladders", Some("breach")),
+        Some(Task::Scale(_)) => ("Raising ladders", Some("raise-ladders")),
         Some(Task::Guard(_)) => ("Guarding", Some("guard")),
         Some(Task::AttackArea(_)) => ("Attacking an area", Some("attack-area")),
         Some(Task::Ram(_)) => ("Ramming", Some("ram-robot")),
@@ -212,6 +212,16 @@ fn card(
             ),
         }
     }
+    if squads.iter().any(SquadView::is_delegated) {
+        painter.rect_stroke(
+            response.rect.shrink(f32::from(selected) * 1.5),
+            4,
+            (1.0, SHIELD),
+            egui::StrokeKind::Inside,
+        );
+        let below = if selection.group_of(squad.id()).is_some() { 13.0 } else { 0.0 };
+        mark_handed(painter, rect.min + vec2(4.0, 4.0 + below), 0.9);
+    }
     if let Some(group) = selection.group_of(squad.id()) {
         let key = keys.label(Action::Group(group));
         if squad.model().is_some() {
@@ -253,6 +263,14 @@ pub fn show(ctx: &Context, view: View, selection: &mut Selection, keys: &Binding
         for &squads in cards {
             let response = card(ui, width, squads, selection, keys).on_hover_ui(|ui| {
                 describe(ui, view, squads);
+                if squads[0].is_delegated() {
+                    let aim =
+                        squads[0].intent().map(|it| format!(": {}", it.aim.words().to_lowercase()));
+                    ui.colored_label(
+                        SHIELD,
+                        format!("Led by the computer{}", aim.unwrap_or_default()),
+                    );
+                }
                 if let Some(name) = super::programs::name_of(squads[0]) {
                     ui.colored_label(GREEN, format!("Runs {name}"));
                 }

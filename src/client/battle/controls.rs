@@ -6,6 +6,7 @@ use super::{Battle, ending};
 use crate::client::camera::metres;
 use crate::client::keys::{ACTIONS, Action};
 use crate::client::settings::Settings;
+use crate::client::theme::TEXT;
 use crate::driver::SPEEDS;
 use crate::math::Vec2;
 use crate::sim::{Command, Order, Phase};
@@ -119,6 +120,15 @@ impl Battle {
             Action::Temper(aggression) if commanding => {
                 self.send(Order::SetAggression { squads, aggression })
             }
+            Action::Hand(handed) if commanding => {
+                let news = if handed {
+                    "Handed to the computer. Any order takes a squad back"
+                } else {
+                    "Taken back from the computer"
+                };
+                self.alerts.tell(news.into(), TEXT, None, self.time);
+                self.send(Order::Delegate { squads, handed })
+            }
             Action::Dismiss if commanding && placing => self.send(Order::Dismiss { squads }),
             Action::Begin if placing && view.own().next().is_some() => self.send(Order::Ready),
             Action::SelectAll => {
@@ -155,6 +165,7 @@ impl Battle {
                 self.game.session_mut().set_speed(next.unwrap_or(now));
             }
             Action::Program if view.seat().is_some() => self.programs.toggle(),
+            Action::Zones => self.castles.toggle(),
             Action::Overlay => self.overlay ^= true,
             Action::Menu if self.pointer.cancel() => {}
             Action::Menu if self.base.technology.take().is_some() => {}

@@ -193,6 +193,9 @@ impl Battle {
             Some(_) => ("Defeat".into(), ALARM),
         };
         dialog(ctx, RichText::new(verdict).size(34.0).color(colour), 720.0, |ui| {
+            if let Some(why) = super::siege::verdict(view, outcome) {
+                ui.label(RichText::new(why).size(18.0));
+            }
             ui.colored_label(FAINT, format!("{}, after {}", view.name(), clock(outcome.lasted)));
             let table = if view.terms().is_some() { achievements } else { losses };
             egui::Grid::new("losses").spacing([24.0, 6.0]).show(ui, |ui| table(ui, view));

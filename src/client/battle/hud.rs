@@ -20,15 +20,18 @@ pub fn clock(ticks: u32) -> String {
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }
 
-/// The time that has been fought for, in so much height.
+/// The time that has been fought for, or in a siege the time that is left, in so much height.
 pub fn match_clock(ui: &mut Ui, view: View, height: f32) {
     let fought = match view.phase() {
         Phase::Placement => 0,
         Phase::Fighting { since } => view.tick().saturating_sub(since),
         Phase::Over(outcome) => outcome.lasted,
     };
-    let time = egui::Label::new(RichText::new(clock(fought)).size(21.0));
-    let limit = format!("The battle is drawn at {}", clock(view.time_limit()));
+    let (shown, limit) = match view.siege() {
+        Some(_) => (view.time_limit().saturating_sub(fought), "The defenders win at 0:00".into()),
+        None => (fought, format!("The battle is drawn at {}", clock(view.time_limit()))),
+    };
+    let time = egui::Label::new(RichText::new(clock(shown)).size(21.0));
     ui.add_sized([66.0, height], time).on_hover_text(limit);
 }
 
@@ -66,6 +69,7 @@ pub fn commands(
             Action::Hold => squad.tasks().next() == Some(Task::Hold),
             Action::Form(formation) => squad.formation() == formation,
             Action::Temper(aggression) => squad.aggression() == Some(aggression),
+            Action::Hand(false) => true,
             Action::Program => squad.programs().next().is_some(),
             _ => false,
         };
@@ -98,7 +102,10 @@ pub fn commands(
             matches!(action, Action::Aim(_) | Action::Hold | Action::Stop)
                 && action.suits().is_none()
         });
-        row(ui, true, &|action| matches!(action, Action::Form(_) | Action::Program));
+        let handed = !selected.is_empty() && selected.iter().all(SquadView::is_delegated);
+        row(ui, true, &|action| {
+            matches!(action, Action::Form(_) | Action::Program) || action == Action::Hand(!handed)
+        });
         let bled = view.terms().is_some() && selected.iter().any(super::base::has_bled);
         let last = row(ui, true, &|action| {
             matches!(action, Action::Temper(_)) || (bled && action == Action::Refill)
@@ -110,13 +117,14 @@ pub fn commands(
     });
 }
 
-/// The buttons for speed, pause and the menu.
-pub fn speed(ctx: &Context, speed: u32, keys: &Bindings, actions: &mut Vec<Action>) {
+/// The buttons for speed, pause, the overlay of `zones` and the menu.
+pub fn speed(ctx: &Context, speed: u32, zones: bool, keys: &Bindings, actions: &mut Vec<Action>) {
     let pause = if speed == 0 { "play" } else { "pause" };
     let buttons = [
         (Action::Speed(-1), "slower"),
         (Action::Pause, pause),
         (Action::Speed(1), "faster"),
+        (Action::Zones, "zones"),
         (Action::Menu, "menu"),
     ];
     dock(ctx, "speed", Align2::RIGHT_TOP, |ui| {
@@ -125,7 +133,13 @@ pub fn speed(ctx: &Context, speed: u32, keys: &Bindings, actions: &mut Vec<Actio
             let rate = format!("×{:.1}", speed as f32 / NORMAL_SPEED as f32);
             ui.add_sized([40.0, 38.0], egui::Label::new(rate));
             for (action, icon) in buttons {
-                if action_button(ui, action, icon, keys, icon == "play") {
+                if action_button(
+                    ui,
+                    action,
+                    icon,
+                    keys,
+                    icon == "play" || (action == Action::Zones && zones),
+                ) {
                     actions.push(action);
                 }
             }
@@ -139,11 +153,12 @@ const BRIEFING: (&str, u32) = (
     15 * NORMAL_SPEED,
 );
 
-/// The notices and alerts. Gives the place of one that was clicked.
+/// The notices, with a `hint` among them, and the alerts. Gives the place of one that was clicked.
 pub fn news(
     ctx: &Context,
     session: &dyn Session,
     alerts: &Alerts,
+    hint: Option<String>,
     keys: &Bindings,
 ) -> Option<Vec2> {
     let paused =
@@ -156,9 +171,10 @@ pub fn news(
     let view = crate::client::stage::view_of(session);
     let briefing =
         (view.economy().is_some() && view.tick() < BRIEFING.1).then(|| BRIEFING.0.into());
-    for (row, notice) in notices.chain(briefing).enumerate() {
+    let top = if view.siege().is_some() { 84.0 } else { 72.0 };
+    for (row, notice) in notices.chain(briefing).chain(hint).enumerate() {
         let area =
-            floating(&format!("notice {row}"), Align2::CENTER_TOP, [0.0, 72.0 + 32.0 * row as f32]);
+            floating(&format!("notice {row}"), Align2::CENTER_TOP, [0.0, top + 32.0 * row as f32]);
         area.interactable(false).show(ctx, |ui| strip(ui, &notice, GOLD));
     }
     // A building's panel can take the whole right side, so there they rise from the minimap.
@@ -278,11 +294,15 @@ impl Strengths {
             }
         };
         dock(ctx, "strengths", Align2::CENTER_TOP, |ui| {
+            ui.spacing_mut().item_spacing.y = 4.0;
             ui.horizontal(|ui| {
                 bars(ui, true);
                 match_clock(ui, view, 28.0);
                 bars(ui, false);
             });
+            if view.siege().is_some() {
+                super::siege::objective(ui, view);
+            }
         });
     }
 }

@@ -62,9 +62,8 @@ fn sketch(
         Command::AttackArea(at) => ((at, Vec::new()), ALARM, Some("attack-area")),
         Command::Attack(id) => (centre(id)?, ALARM, Some("attack-move")),
         Command::Guard(id) => (centre(id)?, ESCORT, Some("guard")),
-        Command::Breach(cell) | Command::Scale(cell) => {
-            ((cell.centre(), Vec::new()), ALARM, Some("breach"))
-        }
+        Command::Breach(cell) => ((cell.centre(), Vec::new()), ALARM, Some("breach")),
+        Command::Scale(cell) => ((cell.centre(), Vec::new()), ALARM, Some("raise-ladders")),
         Command::Ram(id) => (centre(id)?, ALARM, Some("ram-robot")),
         Command::Mine(cell) => ((cell.centre(), Vec::new()), GOLD, Some("mine")),
         Command::Salvage(cell) => ((cell.centre(), Vec::new()), GOLD, Some("salvage")),
@@ -145,7 +144,8 @@ impl Marks {
             orders.first().and_then(|order| sketch(order, view))
         {
             if held.is_some() {
-                let strays = postings.iter().any(|posting| !may_stand(view, posting.post.at));
+                let strays = view.phase() == Phase::Placement
+                    && postings.iter().any(|posting| !view.may_place(posting.post.at));
                 draw_slots(field, &postings, if strays { ALARM } else { colour }, 0.95, scene);
             }
             if let Some(icon) = icon {
@@ -162,20 +162,14 @@ impl Marks {
     }
 }
 
-/// The middle and the radius of the player's placement zone, while there is one.
-fn zone(view: View) -> Option<(Vec2, crate::math::Fx)> {
-    let side = &view.sides()[usize::from(view.seat()?.0)];
-    (view.phase() == Phase::Placement).then(|| (side.start.at.centre(), side.zone))
-}
-
-fn may_stand(view: View, at: Vec2) -> bool {
-    zone(view).is_none_or(|(middle, radius)| middle.within(at, radius))
-}
-
+/// Rings the ground on which the player places an army, unless that is a castle.
 fn draw_zone(painter: &Painter, field: Field) {
-    let Some((middle, radius)) = zone(field.view) else { return };
-    let (middle, radius) =
-        (field.camera.to_screen(middle), radius.to_num::<f32>() * field.camera.scale());
+    let seat = field.view.seat().filter(|_| super::siege::attacks(field.view) != Some(false));
+    let Some(side) = seat.map(|seat| &field.view.sides()[usize::from(seat.0)]) else { return };
+    let (middle, radius) = (
+        field.camera.to_screen(side.start.at.centre()),
+        side.zone.to_num::<f32>() * field.camera.scale(),
+    );
     let rim =
         |n: u16| middle + egui::Vec2::angled(f32::from(n) * std::f32::consts::TAU / 240.0) * radius;
     painter.add(Shape::closed_line((0..240).map(rim).collect(), (9.0, TEXT.gamma_multiply(0.12))));
@@ -205,7 +199,7 @@ fn draw_slots(
 }
 
 /// Where a squad is drawn, or would be if it were on the screen.
-fn place_of(field: Field, id: SquadId) -> Option<Pos2> {
+pub fn place_of(field: Field, id: SquadId) -> Option<Pos2> {
     let drawn = field.banners.iter().find(|banner| banner.squad == id);
     let stated = || field.view.squad(id).map(|squad| field.camera.to_screen(squad.centre()));
     drawn.map(|banner| field.camera.project(banner.foot)).or_else(stated)
@@ -340,4 +334,12 @@ fn draw_banner(painter: &Painter, view: View, banner: &Banner, selected: bool, h
     {
         painter.image(ATLAS, rect, solid, tint);
     }
+    if squad.is_delegated() {
+        mark_handed(painter, middle + vec2(11.0, 10.0) * size, size * 0.9);
+    }
+}
+
+/// The mark of a squad that the computer leads.
+pub fn mark_handed(painter: &Painter, at: Pos2, size: f32) {
+    paint(painter, Picture::named("handed"), at, 17.0 * size, Color32::WHITE);
 }

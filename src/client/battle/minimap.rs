@@ -3,9 +3,11 @@
 use super::alerts::Alerts;
 use super::blips::{Blips, Deposits};
 use super::pointer::{Field, Pointer, Target};
+use super::siege::Castle;
 use crate::client::art::seat_colour;
 use crate::client::chart::{Chart, roughly, whole};
-use crate::client::theme::TEXT;
+use crate::client::stage::is_familiar;
+use crate::client::theme::{GOLD, INK, TEXT};
 use crate::client::widgets::dock;
 use crate::math::Vec2;
 use crate::sim::{Goal, Seat, View};
@@ -62,7 +64,7 @@ fn fog(view: View, area: Rect) -> Mesh {
         let corner = area.lerp_inside(vec2(x as f32, y as f32) / FOG as f32);
         let at = on_map(corner);
         let seen = sights.as_ref().is_none_or(|all| all.iter().any(|s| s.at.within(at, s.radius)));
-        let darkness = if seen { 0 } else { 110 - 45 * u8::from(view.has_explored(at)) };
+        let darkness = if seen { 0 } else { 110 - 45 * u8::from(is_familiar(view, at)) };
         mesh.colored_vertex(corner, Color32::from_black_alpha(darkness));
         if x < FOG && y < FOG {
             let (here, below) = (y * (FOG + 1) + x, (y + 1) * (FOG + 1) + x);
@@ -80,6 +82,7 @@ impl Minimap {
         field: Field<'a>,
         pointer: &Pointer,
         alerts: &Alerts,
+        castle: Option<&Castle>,
     ) -> Option<Click<'a>> {
         let (view, map, screen) = (field.view, field.view.map(), field.camera.screen());
         let shown =
@@ -113,6 +116,9 @@ impl Minimap {
             for (side, seat) in view.sides().iter().zip(0..) {
                 let colour = seat_colour(Seat(seat)).gamma_multiply(0.8);
                 painter.circle_stroke(place(side.start.at.centre()), 6.0, (1.5, colour));
+            }
+            for at in castle.into_iter().flat_map(Castle::breaches) {
+                painter.circle(place(at), 2.2, GOLD, (0.8, INK));
             }
             let (scale, selection) = (to_screen.scale().x, &pointer.selection);
             Blips { painter: &painter, place: &place, scale, selection }.draw(view, deposits);

@@ -16,6 +16,7 @@ mod picker;
 mod pointer;
 mod programs;
 mod selection;
+mod siege;
 #[cfg(test)]
 mod tests;
 
@@ -110,6 +111,7 @@ pub struct Battle {
     pointer: pointer::Pointer,
     alerts: alerts::Alerts,
     base: base::Base,
+    castles: siege::Castles,
     marks: marks::Marks,
     minimap: minimap::Minimap,
     picker: picker::Picker,
@@ -187,6 +189,7 @@ impl Battle {
             pointer: Default::default(),
             alerts: Default::default(),
             base: Default::default(),
+            castles: Default::default(),
             marks: Default::default(),
             minimap: Default::default(),
             picker: Default::default(),
@@ -241,6 +244,7 @@ impl Battle {
         if view.terms().is_some() && view.tick() != tick {
             self.alerts.watch(view, ctx.time());
         }
+        self.castles.follow(view, &mut self.alerts, ctx.time());
     }
 
     /// Plays and draws a frame. Unless it is `in_front`, it takes no input and shows no panels.
@@ -275,7 +279,9 @@ impl Battle {
         self.stage.camera.advance(ctx.content_rect(), seconds);
         self.stage.draw(self.game.session(), seconds, self.pointer.selection.ids(), scene);
         if in_front {
+            self.castles.draw(ctx, self.game.field(&self.stage));
             self.marks.draw(ctx, self.game.field(&self.stage), &self.pointer, scene);
+            self.castles.annotate(ctx, self.game.field(&self.stage));
             programs::draw(ctx, self.game.field(&self.stage), &self.pointer.selection);
             if self.overlay {
                 let field = self.game.field(&self.stage);
@@ -312,8 +318,9 @@ impl Battle {
         if let Game::Solo(_, origin @ Origin::Range(_)) = &self.game {
             exit = hud::range(ctx, origin);
         }
-        hud::speed(ctx, self.game.session().speed(), keys, &mut actions);
-        let mut look = hud::news(ctx, self.game.session(), &self.alerts, keys);
+        hud::speed(ctx, self.game.session().speed(), self.castles.shown, keys, &mut actions);
+        let mut look =
+            hud::news(ctx, self.game.session(), &self.alerts, self.castles.notice(view), keys);
         if view.seat().is_some() {
             if !building {
                 hud::commands(ctx, view, &self.pointer, keys, &mut actions);
@@ -324,7 +331,13 @@ impl Battle {
             look = look.or(cards::show(ctx, view, &mut self.pointer.selection, keys));
         }
         let field = self.game.field(&self.stage);
-        match self.minimap.show(ctx, field, &self.pointer, &self.alerts) {
+        match self.minimap.show(
+            ctx,
+            field,
+            &self.pointer,
+            &self.alerts,
+            self.castles.besieged.as_ref(),
+        ) {
             Some(minimap::Click::Look(at)) => look = Some(at),
             Some(minimap::Click::Order(target)) => {
                 orders.extend(self.pointer.give(

@@ -42,9 +42,14 @@ fn inks(cost: u32, view: View) -> (egui::Color32, egui::Color32) {
 
 /// A list that leaves room for the minimap beneath the picker.
 fn list(ui: &mut Ui, name: &str, add: impl FnOnce(&mut Ui)) {
-    let height = ui.ctx().content_rect().height() - 322.0;
+    let height = ui.ctx().content_rect().height() - 346.0;
     let area = egui::ScrollArea::vertical().id_salt(name).auto_shrink([false; 2]);
     area.max_height(height).min_scrolled_height(height).show(ui, add);
+}
+
+/// Whether the map lets a kind of soldier or of hull take part.
+fn allows(view: View, name: &str) -> bool {
+    view.siege().is_none_or(|siege| !siege.castle().bans(name))
 }
 
 fn mixes(kind: &SoldierKind) -> bool {
@@ -134,8 +139,11 @@ impl Picker {
     /// The kinds of soldier on offer. Gives the order for one that is clicked.
     fn offer_soldiers(&mut self, ui: &mut Ui, view: View, side: &Side) -> Option<Order> {
         let (rules, mut order) = (view.rules(), None);
+        let offered = || {
+            rules.soldiers.fielded(side.people).filter(|it| allows(view, rules.soldiers.name(it.0)))
+        };
         list(ui, "soldiers", |ui| {
-            for (kind, _) in rules.soldiers.fielded(side.people) {
+            for (kind, _) in offered() {
                 let companies = squad_of(kind, self.backing, rules);
                 if offer(ui, view, &companies) {
                     order = Some(Order::Muster { companies });
@@ -153,11 +161,7 @@ impl Picker {
                 .width(160.0)
                 .selected_text(title(self.backing))
                 .show_ui(ui, |ui| {
-                    let kinds = rules
-                        .soldiers
-                        .fielded(side.people)
-                        .filter(|(_, kind)| mixes(kind))
-                        .map(|(id, _)| Some(id));
+                    let kinds = offered().filter(|(_, kind)| mixes(kind)).map(|(id, _)| Some(id));
                     for kind in [None].into_iter().chain(kinds) {
                         ui.selectable_value(&mut self.backing, kind, title(kind));
                     }
@@ -171,7 +175,7 @@ impl Picker {
         let (rules, count, mut order) = (view.rules(), self.count, None);
         let library = self.library.get_or_insert_with(Library::of_player);
         list(ui, "robots", |ui| {
-            for design in library.designs() {
+            for design in library.designs().filter(|it| allows(view, it.hull.kind.name())) {
                 let cost = design.figures(rules).price().saturating_mul(count.into());
                 let sound = design.flaws(rules).is_empty();
                 let note = match sound {
@@ -226,12 +230,18 @@ impl Picker {
                 ui.add_space(4.0);
                 ui.vertical(|ui| {
                     ui.spacing_mut().item_spacing.y = 2.0;
-                    ui.label(RichText::new(view.name()).size(17.0));
-                    ui.label(
-                        RichText::new("Select squads, then right-click or right-drag in the ring")
-                            .small()
-                            .color(FAINT),
-                    );
+                    let (title, hint) = match super::siege::attacks(view) {
+                        Some(false) => (
+                            "Hold the castle",
+                            "Right-click to place squads anywhere in it, ramparts too",
+                        ),
+                        attacks => (
+                            attacks.map_or(view.name(), |_| "Storm the castle"),
+                            "Select squads, then right-click or right-drag in the ring",
+                        ),
+                    };
+                    ui.label(RichText::new(title).size(17.0));
+                    ui.label(RichText::new(hint).small().color(FAINT));
                 });
                 ui.allocate_ui(vec2(170.0, 40.0), |ui| {
                     if ui.add_enabled_ui(newest.is_some(), |ui| forward(ui, "Begin", keys)).inner {

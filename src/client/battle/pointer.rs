@@ -264,11 +264,15 @@ impl Pointer {
                 Command::Guard(ward.id())
             }
             (None, ..) if wall && engines => Command::Breach(CellPos::of(at)),
+            (None, ..) if wall && would_scale(view, &selected, at) => {
+                Command::Scale(CellPos::of(at))
+            }
             (None, ..) => Command::Move(goal),
             (Some(Aim::AttackMove), ..) if wall => Command::Breach(CellPos::of(at)),
             (Some(Aim::AttackMove), ..) => Command::AttackMove(goal),
             (Some(Aim::Patrol), ..) => Command::Patrol(at),
             (Some(Aim::AttackArea), ..) => Command::AttackArea(at),
+            (Some(Aim::Scale), ..) => Command::Scale(CellPos::of(at)),
             (Some(Aim::Guard), ..) => Command::Guard(pointed),
             (Some(Aim::Ram), ..) => Command::Ram(pointed),
             (Some(Aim::Lift), ..) => Command::Lift(pointed),
@@ -286,4 +290,11 @@ fn bars_the_way(view: View, at: Vec2) -> bool {
     let mut ground = crate::map::Ground::new(view.map(), view.sides()[usize::from(seat.0)].team);
     !ground.is_open(CellPos::of(at))
         && ground.kind(CellPos::of(at)).is_some_and(|kind| kind.hit_points > 0)
+}
+
+/// Whether some of these squads could put ladders to the wall at a point, and it is not their own.
+fn would_scale(view: View, squads: &[SquadView], at: Vec2) -> bool {
+    let squads = squads.iter().map(SquadView::id).collect();
+    let order = Order::Command { squads, command: Command::Scale(CellPos::of(at)), queue: false };
+    super::siege::attacks(view) != Some(false) && view.check(&order).is_ok()
 }

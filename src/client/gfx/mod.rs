@@ -3,17 +3,19 @@
 mod card;
 mod fog;
 mod interface;
+mod masonry;
 mod sprites;
 mod survey;
 mod tiles;
 
 pub use fog::Fog;
 pub use interface::{ATLAS, DYED};
+pub use masonry::ladder;
 pub use sprites::Sprite;
 
 use super::art::{ATLAS_SIDE, atlas};
 use super::camera::Camera;
-use crate::map::{Map, Region};
+use crate::map::{Map, Region, Zones};
 use card::Canvas;
 use macroquad::miniquad::{PassAction, RenderPass, ShaderError};
 
@@ -51,6 +53,8 @@ pub struct Land {
     pub serial: u64,
     /// Its cells.
     pub map: Map,
+    /// The zones of the castle that is besieged on it.
+    pub castle: Option<std::rc::Rc<Zones>>,
     /// Its tile set.
     pub region: Region,
     /// The view.

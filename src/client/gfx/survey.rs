@@ -1,8 +1,10 @@
 //! Reads the cells under one tile of ground into what its shader and its scenery need.
 
 use super::Sprite;
+use super::masonry::{is_deck, is_wall};
 use crate::client::art::{Foliage, Picture, ground_tones};
 use crate::map::{Cell, CellPos, ChunkPos, Holder, Map, Mark, PLAIN_ORE, RICH_ORE, Region};
+use crate::map::{ZoneId, Zones};
 use crate::rules::CellKindId as Kind;
 use egui::{Color32, pos2};
 use std::collections::BTreeMap;
@@ -12,6 +14,8 @@ use std::f32::consts::TAU;
 pub const MARGIN: i32 = 8;
 /// The most samples along a tile. A wider tile skips cells.
 const SAMPLES: i32 = 128;
+/// What the shader is told is built on the floor of a keep.
+const PAVING: u8 = 255;
 
 /// A square of the map whose side is a power of two, and which lies on a multiple of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,7 +55,7 @@ impl Tile {
 
 /// The samples under a tile and its margin, row by row.
 pub struct Survey<'map> {
-    map: &'map Map,
+    pub(super) map: &'map Map,
     tile: Tile,
     /// Samples in a row.
     pub width: usize,
@@ -72,14 +76,6 @@ pub fn blur(values: &mut [f32], width: usize, reach: usize) {
             }
         }
     }
-}
-
-fn is_wall(kind: Kind) -> bool {
-    matches!(kind, Kind::BRICK | Kind::STONE_WALL | Kind::STEEL | Kind::GATE)
-}
-
-fn is_deck(kind: Kind) -> bool {
-    matches!(kind, Kind::BRIDGE | Kind::RAMPART)
 }
 
 /// How much richer than plain ground a cell is, from 0 to 1.
@@ -108,10 +104,16 @@ impl<'map> Survey<'map> {
         survey
     }
 
-    fn position(&self, sample: usize) -> CellPos {
+    pub(super) fn position(&self, sample: usize) -> CellPos {
         let [x, y] = self.tile.corner();
         let offset = |n: usize| (n as i32 - MARGIN) * self.tile.step();
         CellPos::new(x + offset(sample % self.width), y + offset(sample / self.width))
+    }
+
+    /// The kind so many samples to the east and south of one.
+    pub(super) fn kind_by(&self, sample: usize, dx: i32, dy: i32) -> Option<Kind> {
+        let beside = sample.checked_add_signed((dx + dy * self.width as i32) as isize)?;
+        Some(self.cells.get(beside)?.kind)
     }
 
     /// How many cells in a row, up to 40 each way, are of the same kind as a sample. It asks the
@@ -131,11 +133,16 @@ impl<'map> Survey<'map> {
         around.filter_map(|n| Some(self.cells.get(n)?.kind))
     }
 
-    /// The ground shader's `cells`, `relief` and `works`.
-    pub fn layers(&self) -> [Vec<[u8; 4]>; 3] {
+    /// The ground shader's `cells`, `relief` and `works`. A castle's keep is paved.
+    pub fn layers(&self, castle: Option<&Zones>) -> [Vec<[u8; 4]>; 3] {
         let byte = |share: f32| (share * 255.0 + 0.5) as u8;
         let describe = |(sample, cell): (usize, &Cell)| {
+            let in_keep = castle.is_some_and(|it| it.of(self.position(sample)) == ZoneId::KEEP);
             let ground = match cell.kind {
+                Kind::EARTH if in_keep && cell.detail.mark != Some(Mark::Rubble) => {
+                    return [cell.kind.0, PAVING, 0, 0];
+                }
+                Kind::LADDER => return [Kind::EARTH.0, Kind::STONE_WALL.0, 0, 0],
                 Kind::BRIDGE
                     if self.beside(sample, 1).all(|k| k == Kind::BRIDGE || k == Kind::WATER) =>
                 {
@@ -149,7 +156,9 @@ impl<'map> Survey<'map> {
             let harm = byte(f32::from(cell.detail.damage) / f32::from(whole));
             let timber = matches!(cell.kind, Kind::BRIDGE | Kind::GATE);
             let crosswise = timber && self.span(sample, 1, 0) > self.span(sample, 0, 1);
-            [ground.0, cell.kind.0, harm, crosswise.into()]
+            let stairs = (cell.kind == Kind::STAIRS).then(|| self.way_up(sample)).flatten();
+            let lie = stairs.map_or(crosswise.into(), |((dx, _), far)| (dx.abs() + 2 * far) as u8);
+            [ground.0, cell.kind.0, harm, lie]
         };
         let cells: Vec<[u8; 4]> = self.cells.iter().enumerate().map(describe).collect();
 
@@ -169,12 +178,13 @@ impl<'map> Survey<'map> {
             }
         }
 
-        let works = self.cells.iter().map(|&cell| {
-            let rutted = cell.detail.mark == Some(Mark::Rut);
-            [is_wall(cell.kind).into(), is_deck(cell.kind).into(), richness(cell), rutted.into()]
-                .map(byte)
+        let works = self.cells.iter().zip(&cells).map(|(&cell, described)| {
+            let (rutted, deck) =
+                (cell.detail.mark == Some(Mark::Rut), is_deck(cell.kind) || described[1] == PAVING);
+            [is_wall(cell.kind).into(), deck.into(), richness(cell), rutted.into()].map(byte)
         });
-        [cells, relief, works.collect()]
+        let works = works.collect();
+        [cells, relief, works]
     }
 
     /// What lies on the ground and what stands on it, for a tile that is `pixels` wide.
@@ -187,6 +197,7 @@ impl<'map> Survey<'map> {
             ["boulder", "rubble", "ore", "tuft", "crater", "wreck", "shard"].map(Picture::named);
         let tones = |kind| ground_tones(self.map.kinds(), kind, region);
         let (foliage, stone) = (Foliage::of(region), tones(Kind::ROCK)[1]);
+        let ashlar = tones(Kind::STONE_WALL)[1].lerp_to_gamma(Color32::WHITE, 0.3);
         let (scale, [left, top]) = (pixels / self.tile.side() as f32, self.tile.corner());
         for (sample, &cell) in self.cells.iter().enumerate() {
             let at = self.position(sample);
@@ -201,7 +212,7 @@ impl<'map> Survey<'map> {
             };
             match cell.detail.mark {
                 Some(Mark::Crater) => lying.push(put(crater, 0.4, 2.6, stone)),
-                Some(Mark::Rubble) => lying.push(put(rubble, 0.4, 1.7, stone).turned(turn * TAU)),
+                Some(Mark::Rubble) => lying.push(put(rubble, 0.9, 2.0, ashlar).turned(turn * TAU)),
                 Some(Mark::Rut) | None => {}
             }
             if cell.detail.holder == Some(Holder::Wreck) {
@@ -216,6 +227,17 @@ impl<'map> Survey<'map> {
                 let sprite =
                     if alone { put(wreck, 0.0, 2.4, stone) } else { put(shard, 0.7, 0.6, stone) };
                 lying.push(sprite.turned(turn * TAU));
+            }
+            if self.tile.step() == 1 {
+                let middle = pos2((at.x - left) as f32 + 0.5, (at.y - top) as f32 + 0.5) * scale;
+                let layers = [&mut lying, &mut standing];
+                self.masonry(
+                    (sample, cell),
+                    (middle, scale),
+                    [chance, turn, size, shade],
+                    ashlar,
+                    layers,
+                );
             }
             let near = scale > 6.0;
             match cell.kind {
@@ -287,7 +309,7 @@ mod tests {
         map.change(CellPos::new(1, 0), |cell| cell.detail.damage = 300);
         let survey = Survey::new(&map, Tile { level: 2, place: [0, 0] });
         let first = MARGIN as usize * (survey.width + 1);
-        let [cells, ..] = survey.layers();
+        let [cells, ..] = survey.layers(None);
         assert_eq!([cells[first][2], cells[first + 1][2]], [0, 128]);
     }
 }

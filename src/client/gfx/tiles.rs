@@ -221,7 +221,7 @@ impl Tiles {
 
     fn bake_one(&mut self, card: &mut Card, sprites: &mut Sprites, land: &Land, tile: Tile) {
         let survey = Survey::new(&land.map, tile);
-        for (texture, layer) in self.inputs.into_iter().zip(survey.layers()) {
+        for (texture, layer) in self.inputs.into_iter().zip(survey.layers(land.castle.as_deref())) {
             card::replace(card, texture, survey.width, &layer);
         }
         let (texture, pass) = self.room_for(card, tile);
@@ -305,8 +305,13 @@ mod tests {
     fn a_screen_takes_a_few_dozen_tiles_at_any_zoom() {
         let (map, screen) =
             (widest(), Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0)));
-        let mut land =
-            Land { camera: Camera::new(&map, screen), map, region: Default::default(), serial: 0 };
+        let mut land = Land {
+            camera: Camera::new(&map, screen),
+            map,
+            region: Default::default(),
+            serial: 0,
+            castle: None,
+        };
         for notch in 0..60 {
             land.camera.set_scale(0.005 * 1.2f32.powi(notch));
             assert!((1..=60).contains(&in_view(&land, 1.0).len()));

@@ -85,7 +85,7 @@ mod tests {
         keys.bind(Action::Pan(0, 1), Key::S);
         assert_eq!(keys.key(Action::Pan(0, 1)), Key::S);
         assert_eq!(keys.key(Action::Stop), Key::ArrowDown);
-        keys.bind(Action::Stop, Key::J);
+        keys.bind(Action::Stop, Key::End);
         assert_eq!(keys.holders(Key::ArrowDown, Scope::Squads).next(), None);
         assert_one_key_each(&keys);
     }

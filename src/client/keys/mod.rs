@@ -19,6 +19,8 @@ pub enum Aim {
     Guard,
     /// Fight round a place.
     AttackArea,
+    /// Raise ladders against a wall.
+    Scale,
     /// Drive into an enemy.
     Ram,
     /// Dig for ore.
@@ -39,6 +41,8 @@ pub enum Action {
     Stop,
     Unload,
     Program,
+    /// To the computer if true, and else back from it.
+    Hand(bool),
     Form(Formation),
     Temper(Aggression),
     /// By columns and rows.
@@ -55,6 +59,7 @@ pub enum Action {
     /// Faster if positive.
     Speed(i8),
     Menu,
+    Zones,
     Overlay,
     Fullscreen,
     Screenshot,
@@ -123,13 +128,14 @@ pub const GROUPS: usize = 10;
 
 /// Every action.
 #[rustfmt::skip]
-pub static ACTIONS: [Listing; 91] = [
+pub static ACTIONS: [Listing; 95] = [
     list(Action::Aim(Aim::AttackMove), Key::A, "Attack move", "Click or drag: go there and fight whoever is met. Click an enemy or a wall to attack it."),
     list(Action::Aim(Aim::AttackArea), Key::R, "Attack area", "Click a place: squads fight round it by their own judgement."),
     list(Action::Aim(Aim::Patrol), Key::T, "Patrol", "Click a place: go to and fro, and fight whoever is met."),
     list(Action::Aim(Aim::Guard), Key::G, "Guard", "Click a friend: stay with it, and fight whoever comes near."),
     list(Action::Hold, Key::H, "Hold", "Stand here, whatever comes."),
     list(Action::Stop, Key::S, "Stop", "Drop every order."),
+    list(Action::Aim(Aim::Scale), Key::J, "Raise ladders", "Click a wall with a rampart, or just right-click one: soldiers on foot raise ladders and climb it."),
     list(Action::Aim(Aim::Ram), Key::D, "Ram", "Click an enemy: robots drive into it. Both lose shield, so the larger shield wins."),
     list(Action::Aim(Aim::Mine), Key::M, "Mine", "Click ground with ore: robots with drills dig there."),
     list(Action::Aim(Aim::Salvage), Key::Y, "Salvage", "Click a wreck: robots with holds take it in."),
@@ -142,6 +148,8 @@ pub static ACTIONS: [Listing; 91] = [
     list(Action::Form(Formation::Square), Key::V, "Square", "Faces outwards on every side."),
     list(Action::Form(Formation::Loose), Key::B, "Loose", "Leaves room for arrows to miss in."),
     list(Action::Program, Key::O, "Program", "Give the selected squads a program, and read what it prints."),
+    list(Action::Hand(true), Key::I, "Hand over", "The computer leads the selected squads, until you give them an order or take them back."),
+    list(Action::Hand(false), Key::Comma, "Take back", "The computer stops leading the selected squads. They finish what they are doing."),
     list(Action::Temper(Aggression::Low), Key::Q, "Low aggression", "Give enemies a wide berth, and keep ranks."),
     list(Action::Temper(Aggression::Normal), Key::W, "Normal aggression", "Meet enemies that come close."),
     list(Action::Temper(Aggression::High), Key::E, "High aggression", "Seek enemies out, and break ranks to get at them."),
@@ -171,6 +179,7 @@ pub static ACTIONS: [Listing; 91] = [
     list(Action::Group(8), Key::Num8, "Group 8", ""),
     list(Action::Group(9), Key::Num9, "Group 9", ""),
     list(Action::Group(0), Key::Num0, "Group 0", ""),
+    list(Action::Zones, Key::Backtick, "Zones", "Show a castle's zones and what each is worth, the walls that engines want, and what the computer means each squad to do."),
     list(Action::Overlay, Key::F3, "Debug overlay", ""),
     list(Action::Fullscreen, Key::F11, "Full screen", ""),
     list(Action::Screenshot, Key::F12, "Screenshot", ""),
@@ -243,7 +252,7 @@ impl Action {
         use Action::*;
         match self {
             Aim(_) | Hold | Stop | Unload | Form(_) | Temper(_) | Refill | Centre | Program
-            | Dismiss => Scope::Squads,
+            | Dismiss | Hand(_) => Scope::Squads,
             Offer(_) | Worm | Repair | Upgrade | Pack | Unfold | Halt | Rally | Repeat
             | PauseWork | CancelWork => Scope::Buildings,
             _ => Scope::Always,

@@ -4,7 +4,9 @@ use super::{capitalised, fresh_seed};
 use crate::client::chart::{Chart, whole};
 use crate::codec::Shared;
 use crate::codec::text::FileError;
-use crate::map::{Region, SIDE_LIMIT, SMALLEST_SECTOR, Sector, usual_size};
+use crate::map::{
+    RING_LIMIT, Region, SIDE_LIMIT, SMALLEST_SECTOR, Sector, usual_siege_size, usual_size,
+};
 use crate::rules::Rulebook;
 use egui::{ComboBox, Context, DragValue, TextEdit, Ui};
 
@@ -31,6 +33,9 @@ pub struct Ground {
     /// A shipped rulebook's name, or a file's.
     pub rules: String,
     pub seats: u8,
+    /// Whether a generated sector has a castle, and its rings, unless they follow the number.
+    pub castle: bool,
+    pub rings: Option<u8>,
 }
 
 /// A sector with its rulebook and its picture, or why there is none.
@@ -47,6 +52,9 @@ impl Source {
 }
 
 impl Ground {
+    fn size(&self) -> u16 {
+        self.size.unwrap_or(if self.castle { usual_siege_size } else { usual_size }(self.seats))
+    }
     /// Reads or makes the sector.
     pub fn load(&self, ctx: &Context) -> Loaded {
         let name = self.rules.trim();
@@ -56,10 +64,21 @@ impl Ground {
         let rules = Rulebook::open(name)?;
         let sector = match self.source {
             Source::Shipped(name) => Sector::open(name, None, self.seats, &rules),
-            Source::Generated => {
-                let size = self.size.unwrap_or(usual_size(self.seats));
-                Sector::generate_in(self.number.into(), self.region, size, self.seats, &rules)
-            }
+            Source::Generated if self.castle => Sector::generate_castle(
+                self.number.into(),
+                self.region,
+                self.rings,
+                self.size(),
+                self.seats,
+                &rules,
+            ),
+            Source::Generated => Sector::generate_in(
+                self.number.into(),
+                self.region,
+                self.size(),
+                self.seats,
+                &rules,
+            ),
             Source::File => Sector::open(self.file.trim(), None, self.seats, &rules),
         }?;
         let chart = Chart::new(ctx, &sector.map, sector.region, whole(&sector.map), 384.0);
@@ -81,7 +100,7 @@ impl Ground {
             Source::Shipped(_) => {}
             Source::Generated => {
                 ui.add(DragValue::new(&mut self.number).prefix("Number "));
-                let mut size = self.size.unwrap_or(usual_size(self.seats));
+                let mut size = self.size();
                 let side = DragValue::new(&mut size).range(SMALLEST_SECTOR..=SIDE_LIMIT);
                 if ui.add(side.speed(8).suffix(" m wide")).changed() {
                     self.size = Some(size);
@@ -103,6 +122,15 @@ impl Ground {
                 ui.selectable_value(&mut self.region, None, "Any");
                 for (name, region) in Region::ALL {
                     ui.selectable_value(&mut self.region, Some(region), capitalised(name));
+                }
+            });
+        }
+        if self.source == Source::Generated && self.castle {
+            ui.horizontal(|ui| {
+                ui.label("Rings of wall");
+                ui.selectable_value(&mut self.rings, None, "By number");
+                for rings in 1..=RING_LIMIT {
+                    ui.selectable_value(&mut self.rings, Some(rings), rings.to_string());
                 }
             });
         }

@@ -9,7 +9,7 @@ use crate::client::keys::Bindings;
 use crate::client::library::Library;
 use crate::client::theme::{FAINT, INK, TEXT};
 use crate::client::widgets::{button, floating, forward, paint};
-use crate::map::{Sector, usual_size};
+use crate::map::{Sector, usual_siege_size, usual_size};
 use crate::rules::Rulebook;
 use crate::setup::{Mode, Plan, Player};
 use crate::sim::{Seat, Terms};
@@ -42,6 +42,16 @@ pub fn conquest_plan(seed: u64) -> Plan {
     let plan = quick_plan(seed).in_mode(Mode::Conquest(Terms::default()));
     let sector = Sector::generate(seed % 100_000, usual_size(2), 2, &plan.rules);
     Plan { sector: sector.expect("the usual size has room for two"), ..plan }
+}
+
+/// The same in a siege, on either side of the walls.
+pub fn siege_plan(seed: u64, attacking: bool) -> Plan {
+    let mut plan = quick_plan(seed);
+    let sector =
+        Sector::generate_castle(seed % 100_000, None, None, usual_siege_size(2), 2, &plan.rules);
+    plan.players.rotate_left(usize::from(!attacking));
+    Plan { sector: sector.expect("the usual size has room for a castle"), ..plan }
+        .in_mode(Mode::Siege)
 }
 
 fn paint_name(painter: &Painter, corner: Pos2) {
@@ -82,7 +92,7 @@ fn paint_shade(ctx: &Context) {
     painter.add(mesh);
     let version = concat!("Version ", env!("CARGO_PKG_VERSION"));
     painter.text(
-        pos2(MARGIN, height - 24.0),
+        pos2(MARGIN, height - 12.0),
         Align2::LEFT_BOTTOM,
         version,
         FontId::proportional(12.5),
@@ -95,8 +105,8 @@ pub fn show(ctx: &Context, keys: &Bindings) -> Option<Next> {
     paint_shade(ctx);
     let contents = |ui: &mut egui::Ui| {
         ui.set_width(WIDTH);
-        ui.spacing_mut().item_spacing.y = 9.0;
-        let (rect, _): (Rect, _) = ui.allocate_exact_size(vec2(WIDTH, 226.0), Sense::hover());
+        ui.spacing_mut().item_spacing.y = 7.0;
+        let (rect, _): (Rect, _) = ui.allocate_exact_size(vec2(WIDTH, 216.0), Sense::hover());
         let glow = 112.0 + 4.0 * (ctx.time() * 1.7).sin() as f32;
         paint(
             ui.painter(),
@@ -116,7 +126,13 @@ pub fn show(ctx: &Context, keys: &Bindings) -> Option<Next> {
         );
 
         let conquest = forward(ui, "Conquest", keys).then(|| conquest_plan(fresh_seed()));
-        let plan = conquest.or(button(ui, "Quick battle").then(|| quick_plan(fresh_seed())));
+        let siege = ui.columns_const(|[storm, hold]| {
+            let attacking = button(storm, "Storm a castle").then_some(true);
+            attacking.or(button(hold, "Hold a castle").then_some(false))
+        });
+        let siege = siege.map(|attacking| siege_plan(fresh_seed(), attacking));
+        let plan =
+            conquest.or(siege).or(button(ui, "Quick battle").then(|| quick_plan(fresh_seed())));
         let mut next = plan.map(|plan| {
             let battle = Battle::solo(Box::new(plan)).expect("the usual matches can be set up");
             Next::Battle(Box::new(battle))

@@ -9,7 +9,7 @@ mod network;
 
 pub use backdrop::Backdrop;
 pub use custom::{Custom, capitalised};
-pub use menu::{conquest_plan, quick_plan};
+pub use menu::{conquest_plan, quick_plan, siege_plan};
 pub use network::{Join, Waiting};
 
 use super::battle::Battle;

@@ -2,6 +2,7 @@
 
 mod bodies;
 mod buildings;
+mod castle;
 mod effects;
 mod gunfire;
 mod plans;
@@ -12,16 +13,19 @@ mod structure;
 mod tests;
 mod troops;
 
+pub use castle::{colour_of, is_familiar};
 pub use robots::share;
 pub use troops::Banner;
 
 use super::camera::{Camera, metres};
 use super::gfx::{Fog, Land, Scene};
 use crate::driver::Session;
+use crate::map::Zones;
 use crate::math::{Angle, Vec2, fx};
 use crate::sim::{Event, Seat, Sight, SquadView, View, World};
 use egui::Rect;
 use std::collections::HashMap;
+use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
@@ -71,6 +75,7 @@ pub struct Stage {
     effects: effects::Effects,
     gunfire: gunfire::Gunfire,
     ruins: ruins::Ruins,
+    castle: Option<Rc<Zones>>,
     /// How far the session's clock has been wound on ahead of the window's.
     lead: Duration,
     now: Duration,
@@ -88,6 +93,7 @@ impl Stage {
             effects: effects::Effects::default(),
             gunfire: gunfire::Gunfire::default(),
             ruins: ruins::Ruins::default(),
+            castle: view_of(session).zones().cloned().map(Rc::new),
             cost: Duration::ZERO,
             lead: Duration::ZERO,
             now: Duration::ZERO,
@@ -141,15 +147,17 @@ impl Stage {
         scene.land = Some(Land {
             serial: self.serial,
             map: view.map().clone(),
+            castle: self.castle.clone(),
             region: view.region(),
             camera,
         });
         self.ruins.draw(&moment, &camera, scene);
         self.troops.draw(&moment, &camera, selected, scene);
+        castle::draw(&moment, &camera, scene);
         self.effects.draw(&moment, &camera, scene);
         self.gunfire.draw(&moment, &camera, &self.troops.robots, scene);
         scene.fog = view.sights().map_or_else(Fog::default, |sights| {
-            let explored = |[x, y]: [f64; 2]| view.has_explored(Vec2::metres(x as i32, y as i32));
+            let explored = |[x, y]: [f64; 2]| is_familiar(view, Vec2::metres(x as i32, y as i32));
             let mut fog = Fog::over(&camera, explored);
             // A squad's own idea of its middle moves in steps, and its banner's glides.
             let glided: HashMap<_, _> =

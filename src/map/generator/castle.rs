@@ -64,8 +64,9 @@ impl Castle {
         for side in 0..4 {
             let (face, ends) = (castle.outer[side], castle.ends(side));
             let along = ends.start - TRACK.end..ends.end + TRACK.end;
-            castle.fill(side, face + TRACK.start..face + TRACK.end, along, Kind::EARTH); }
- castle
+            castle.fill(side, face + TRACK.start..face + TRACK.end, along, Kind::EARTH);
+        }
+        castle
     }
 
     /// What is built on a cell, if it is the castle's: `Some(None)` for the ground of a ward.

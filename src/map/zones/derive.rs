@@ -263,7 +263,8 @@ impl Survey {
                         outer,
                         inner,
                         gate,
-                        rampart: None, middle: Vec2::ZERO,
+                        rampart: None,
+                        middle: Vec2::ZERO,
                         step,
                         lanes: vec![lane],
                     });

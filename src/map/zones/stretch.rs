@@ -26,8 +26,8 @@ pub struct Stretch {
     /// The cell of its rampart that is next to the parapet, if it has one.
     pub rampart: Option<CellPos>,
     /// Its middle, half way through.
-pub middle: Vec2,
-/// One cell's step from the outer zone towards the inner.
+    pub middle: Vec2,
+    /// One cell's step from the outer zone towards the inner.
     pub(super) step: (i32, i32),
     /// Side by side; at least one.
     pub(super) lanes: Vec<Lane>,

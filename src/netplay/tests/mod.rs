@@ -3,6 +3,7 @@
 mod faults;
 mod play;
 mod seats;
+mod siege;
 
 use super::message::Message;
 use super::transport::memory::{Network, Plug};

@@ -135,9 +135,10 @@ impl World {
             }
         }
         // One who is within reach is struck even in a gateway or on stairs, where others cannot go.
-let struck = all.can_strike(i, best, rules).then_some(CellPos::of(there));
-let barrier = squad.ground(&self.map).first(at, there, |ground, cell| !ground.is_open(cell));
-if barrier.is_none() || barrier == struck { best } else { NOBODY }
+        let struck = all.can_strike(i, best, rules).then_some(CellPos::of(there));
+        let barrier =
+            squad.ground(&self.map).first(at, there, |ground, cell| !ground.is_open(cell));
+        if barrier.is_none() || barrier == struck { best } else { NOBODY }
     }
 
     /// Begins a swing at a target within reach, if the soldier faces it. Gives the soldier back.

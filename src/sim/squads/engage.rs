@@ -93,12 +93,16 @@ impl World {
     }
 
     /// Whether a gate is shut between a squad and a foe. Nobody opens one unbidden.
-fn is_gated(&self, squad: &Squad, foe: &Squad) -> bool {
-    let shut = |ground: &mut Ground, cell| !ground.is_open(cell) && ground.kind(cell).is_some_and(|kind| kind.owners_only);
-    Ground::new(&self.map, foe.team).first(squad.centre, foe.spot_near(squad.centre), shut).is_some()
-}
+    fn is_gated(&self, squad: &Squad, foe: &Squad) -> bool {
+        let shut = |ground: &mut Ground, cell| {
+            !ground.is_open(cell) && ground.kind(cell).is_some_and(|kind| kind.owners_only)
+        };
+        Ground::new(&self.map, foe.team)
+            .first(squad.centre, foe.spot_near(squad.centre), shut)
+            .is_some()
+    }
 
-/// The foe that a squad has, or else the first of some others. A building that cannot shoot
+    /// The foe that a squad has, or else the first of some others. A building that cannot shoot
     /// back is left for any that can.
     fn foe_among<const N: usize>(
         &self,

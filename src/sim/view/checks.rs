@@ -25,8 +25,7 @@ impl View<'_> {
             Order::Place { squads, goal } => {
                 let side = world.check_placing(seat)?;
                 let posts = world.posts(&world.addressed(seat, squads)?, *goal, false);
-                let inside =
-                    posts.iter().all(|post| side.start.at.centre().within(post.at, side.zone));
+                let inside = posts.iter().all(|post| world.may_place(side, post.at));
                 inside.then_some(()).ok_or(Refusal::OutsideZone)
             }
             Order::Found { kind, corner } => self.check_site(*kind, *corner).map(drop),

@@ -4,6 +4,7 @@ mod buildings;
 mod conquest;
 mod programs;
 mod robots;
+mod siege;
 
 use super::*;
 use crate::client::desk::{Desk, LEFT, RIGHT};

@@ -1,6 +1,7 @@
 //! The screen on which a match's mode, map, players and rules are chosen.
 
 mod seats;
+mod siege;
 
 use super::ground::{Ground, Loaded, PREVIEW, Source};
 use super::{Next, fresh_seed, network};
@@ -14,10 +15,11 @@ use crate::client::widgets::{back, dialog, forward, paint};
 use crate::codec::text::FileError;
 use crate::map::Sector;
 use crate::netplay::DEFAULT_LISTEN;
-use crate::rules::{Rulebook, Team};
+use crate::rules::Rulebook;
 use crate::setup::{Mode, Plan, Player};
-use crate::sim::{Allowance, Seat, Terms};
+use crate::sim::{Allowance, Terms};
 use egui::{Context, DragValue, Sense, Slider, TextEdit, Ui};
+use seats::attacks;
 use std::error::Error;
 
 const RULEBOOKS: [&str; 2] = ["standard", "classic"];
@@ -27,11 +29,13 @@ pub struct Custom {
     ground: Ground,
     /// The ground that was last read, and what came of it.
     loaded: Option<(Ground, Loaded)>,
-    /// Each seat's player, and its team counted from 1.
+    /// Each seat's player, and its team counted from 1. In a siege the odd teams attack.
     seats: Vec<(Player, u8)>,
-    conquest: bool,
-    /// The options of a conquest, and of a battle.
+    /// A conquest's terms are in `terms`, so that they outlast a look at another mode.
+    mode: Mode,
+    /// The options of a conquest, of a siege and of a battle.
     terms: Terms,
+    siege: siege::Siege,
     budget: u32,
     allowance: Allowance,
     /// Whether wrecks burn away, unless that is left to the rulebook.
@@ -57,33 +61,42 @@ fn option(ui: &mut Ui, name: &str, add: impl FnOnce(&mut Ui)) {
 }
 
 impl Custom {
-    /// Chooses between a conquest and a battle. Each has its usual ground, unless another was picked.
-    pub fn set_conquest(&mut self, conquest: bool) {
-        let usual =
-            |conquest| if conquest { Source::Generated } else { Source::Shipped(Sector::DEFAULT) };
-        if self.ground.source == usual(self.conquest) {
-            self.ground.source = usual(conquest);
+    /// Chooses a mode. Each has its usual ground, unless another was picked.
+    pub fn set_mode(&mut self, mode: Mode) {
+        let usual = |mode| {
+            if mode == Mode::Battle { Source::Shipped(Sector::DEFAULT) } else { Source::Generated }
+        };
+        if self.ground.source == usual(self.mode) {
+            self.ground.source = usual(mode);
         }
-        self.conquest = conquest;
+        (self.mode, self.ground.castle) = (mode, mode == Mode::Siege);
     }
 
     fn edit_mode(&mut self, ui: &mut Ui) {
+        let modes = [
+            (Mode::Battle, "Battle", "Ready armies meet in the field."),
+            (
+                Mode::Siege,
+                "Siege",
+                "One side storms a castle, and the other holds it until the clock runs out.",
+            ),
+            (
+                Mode::Conquest(Terms::default()),
+                "Conquest",
+                "Mine, build, research and recruit, and destroy the enemy's command centre.",
+            ),
+        ];
         ui.horizontal(|ui| {
-            for (conquest, title) in [(false, "Battle"), (true, "Conquest")] {
-                let text = egui::RichText::new(title).size(18.0);
-                if ui.selectable_label(self.conquest == conquest, text).clicked() {
-                    self.set_conquest(conquest);
+            for (mode, title, _) in modes {
+                if ui
+                    .selectable_label(self.mode == mode, egui::RichText::new(title).size(18.0))
+                    .clicked()
+                {
+                    self.set_mode(mode);
                 }
             }
-            ui.colored_label(
-                FAINT,
-                match self.conquest {
-                    true => {
-                        "Mine, build, research and recruit, and destroy the enemy's command centre."
-                    }
-                    false => "Ready armies meet in the field.",
-                },
-            );
+            let chosen = modes.iter().find(|it| it.0 == self.mode);
+            ui.colored_label(FAINT, chosen.map_or("", |it| it.2));
         });
     }
 
@@ -97,14 +110,17 @@ impl Custom {
             file: String::new(),
             rules: RULEBOOKS[0].into(),
             seats: 2,
+            castle: false,
+            rings: None,
         };
         let seats = vec![(Player::Human, 1), (Player::Computer(Level::Normal), 2)];
         Box::new(Self {
             ground,
             loaded: None,
             seats,
-            conquest: false,
+            mode: Mode::Battle,
             terms: Terms::default(),
+            siege: Default::default(),
             budget: Plan::BUDGET,
             allowance: Allowance::default(),
             burning: None,
@@ -128,13 +144,9 @@ impl Custom {
             return;
         };
         let (to_screen, map) = (chart.paint(ui.painter(), frame), &sector.map);
-        for (start, seat) in sector.starts.iter().zip(0..) {
-            let at = to_screen * roughly(start.at.centre());
-            let colour = if seat < self.ground.seats {
-                seat_colour(Seat(seat))
-            } else {
-                FAINT.gamma_multiply(0.4)
-            };
+        for (cell, seat) in self.camps(sector) {
+            let at = to_screen * roughly(cell.centre());
+            let colour = seat.map_or(FAINT.gamma_multiply(0.4), seat_colour);
             paint(ui.painter(), Picture::named("banner"), at, 25.0, INK);
             paint(ui.painter(), Picture::named("banner"), at, 20.0, colour);
         }
@@ -146,7 +158,9 @@ impl Custom {
     }
 
     fn edit_terms(&mut self, ui: &mut Ui) {
-        if self.conquest {
+        if self.mode == Mode::Siege {
+            self.edit_siege(ui);
+        } else if self.mode != Mode::Battle {
             option(ui, "At most", |ui| {
                 ui.add(DragValue::new(&mut self.terms.robots).range(0..=1000).suffix(" robots"));
                 ui.add(
@@ -200,18 +214,32 @@ impl Custom {
     fn plan(&self) -> Result<Plan, String> {
         let Some((_, loaded)) = &self.loaded else { return Err(String::new()) };
         let (sector, rules, _) = loaded.as_ref().map_err(FileError::to_string)?;
-        if sector.starts.len() < self.seats.len() {
+        if self.mode == Mode::Siege {
+            sector
+                .castle
+                .as_ref()
+                .ok_or("This map has no castle; every generated sector has one")?;
+            if self.seats.iter().all(|seat| attacks(seat.1) == attacks(self.seats[0].1)) {
+                return Err("A siege needs someone to attack, and someone to defend".into());
+            }
+        } else if sector.starts.len() < self.seats.len() {
             return Err(format!(
                 "This map has room for {} players; a generated sector has room for all",
                 sector.starts.len()
             ));
         }
         let (players, teams) =
-            self.seats.iter().map(|(player, team)| (player.clone(), Team(team - 1))).unzip();
+            self.seated().into_iter().map(|(row, team)| (self.seats[row].0.clone(), team)).unzip();
         let rules = self.burning.into_iter().fold(rules.clone(), Rulebook::with_burning);
         let (budget, allowance) = (self.budget, self.allowance);
-        let plan = Plan { teams, budget, allowance, ..Plan::new(sector.clone(), rules, players) };
-        Ok(plan.in_mode(if self.conquest { Mode::Conquest(self.terms) } else { Mode::Battle }))
+        let mut plan =
+            Plan { teams, budget, allowance, ..Plan::new(sector.clone(), rules, players) };
+        plan.sector.castle.iter_mut().for_each(|castle| self.siege.amend(castle));
+        Ok(plan.in_mode(if let Mode::Conquest(_) = self.mode {
+            Mode::Conquest(self.terms)
+        } else {
+            self.mode
+        }))
     }
 
     fn start(&self, plan: Plan) -> Result<Next, Box<dyn Error>> {
@@ -267,7 +295,7 @@ impl Custom {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::client::desk::Desk;
+    use crate::client::desk::{Desk, LEFT};
 
     #[test]
     fn the_terms_that_are_clicked_are_those_of_the_battle() {
@@ -292,5 +320,29 @@ mod tests {
             plan.build().unwrap().view_all().terms(),
             Some(Terms { regrows: true, ..Terms::default() })
         );
+    }
+
+    #[test]
+    fn a_siege_has_the_sides_and_the_rings_that_are_clicked_and_needs_a_castle() {
+        let mut desk = Desk::new(Custom::hosted(), |custom, ctx, settings, _| {
+            _ = custom.show(ctx, &settings.keys)
+        });
+        desk.wait(4);
+        ["Siege", "3", "Attacks", "Defends"].into_iter().for_each(|text| desk.choose(text));
+        let usual = desk.game.plan().unwrap();
+        for figure in [usual.time_limit / Plan::MINUTE, usual.siege_budgets()[0]] {
+            let at = desk.find(&figure.to_string()).center();
+            desk.drag(LEFT, at, at + egui::vec2(40.0, 0.0));
+        }
+        let plan = desk.game.plan().unwrap();
+        assert!(plan.time_limit > usual.time_limit);
+        assert_eq!(plan.players, [Player::Open, Player::Human]);
+        let world = plan.build().unwrap();
+        let (zones, sides) = (world.view_all().zones().unwrap(), world.sides());
+        assert!(zones[zones.field()].number >= 4 && sides[0].budget > usual.siege_budgets()[0]);
+        assert_eq!(world.view_all().siege().unwrap().attackers, sides[0].team);
+
+        ["A generated sector", "Mirror field"].into_iter().for_each(|text| desk.choose(text));
+        assert!(desk.reads("This map has no castle"));
     }
 }
