@@ -82,6 +82,19 @@ fn the_soldiers_benchmark_keeps_its_count_and_nearly_everyone_attacking() {
 }
 
 #[test]
+fn the_computers_benchmark_plays_every_mode() {
+    let figures = json("bench computers --army 300 --ticks 40", "");
+    assert_eq!(figures["ticks"], 120);
+    for mode in ["battle", "siege", "conquest"] {
+        assert!(figures[mode]["units"].as_u64() > Some(8), "{figures}");
+        assert!(
+            figures[mode]["computers"]["worst_ms"].is_number()
+                && figures[mode]["ratio"].is_number()
+        );
+    }
+}
+
+#[test]
 fn the_examples_in_the_docs_work_however_they_are_saved() {
     let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let (rulebook, scenario) = (example("rules.md", "toml"), example("scenarios.md", "text"));

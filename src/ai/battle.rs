@@ -4,7 +4,7 @@ use super::general::General;
 use super::intelligence::Intelligence;
 use super::scouting::{self, Scouting};
 use super::skill::Skill;
-use super::{Force, Level, mechanic, order, task};
+use super::{Force, Level, mechanic, muster, order, task};
 use crate::math::{Vec2, fx, ratio};
 use crate::rules::Team;
 use crate::sim::{Command, Goal, Order, SquadView, View};
@@ -33,7 +33,10 @@ pub struct Battle {
 
 impl Battle {
     /// Adds its orders for the placement phase, which end with its being ready.
-    pub fn place(&mut self, _view: &View, _level: Level, orders: &mut Vec<Order>) {
+    pub fn place(&mut self, view: &View, level: Level, orders: &mut Vec<Order>) {
+        if Skill::of(level).musters {
+            muster::improve(view, orders);
+        }
         orders.push(Order::Ready);
     }
 
@@ -77,7 +80,7 @@ impl Battle {
             rush(&troops, &enemies, objective, orders);
         } else if skill.retreats
             && view.tick() >= self.stands_until
-            && self.general.is_worsted()
+            && self.general.is_worsted(&troops)
             && is_lost(view, team, objective)
             && self.general.retreat(view, skill, &troops, objective, orders)
         {

@@ -11,6 +11,7 @@ mod deposits;
 mod general;
 mod intelligence;
 mod mechanic;
+mod muster;
 mod scouting;
 pub mod siege;
 mod skill;
@@ -31,9 +32,9 @@ use siege::Castellan;
 pub enum Level {
     /// Keeps its line, but is slow, and lets each squad fight whatever is nearest.
     Easy,
-    /// Keeps its line, holds its cavalry back, and lets squads use their judgement.
+    /// Scouts, gathers, sends squads against what they counter, and falls back from a lost fight.
     Normal,
-    /// The same, with quicker reactions.
+    /// Also picks its army, bombards, flanks, focuses its fire and spares its shooters.
     Hard,
     /// A baseline: sends everything straight at the enemy.
     Rush,
@@ -69,6 +70,8 @@ pub struct Computer {
     level: Level,
     /// The tick of its next batch.
     wakes: u32,
+    /// Whether it has seen the fighting begin.
+    begun: bool,
     battle: Battle,
     castellan: Castellan,
     conqueror: Conqueror,
@@ -80,6 +83,7 @@ impl Computer {
         Self {
             level,
             wakes: 0,
+            begun: false,
             battle: Battle::default(),
             castellan: Castellan::default(),
             conqueror: Conqueror::default(),
@@ -95,6 +99,11 @@ impl Computer {
 
         let mut orders = Vec::new();
         match view.phase() {
+            // Seats start a little apart, so that no tick has all of their batches.
+            Phase::Fighting { .. } if !self.begun && self.level != Level::Rush => {
+                (self.begun, self.wakes) = (true, view.tick() + 1 + 2 * u32::from(seat.0));
+                return orders;
+            }
             Phase::Placement if !side.ready && view.siege().is_some() => orders.push(Order::Ready),
             Phase::Fighting { .. } if !side.resigned && view.siege().is_some() => {
                 let hopeful = self.castellan.command(
@@ -106,11 +115,6 @@ impl Computer {
                 orders.extend((!hopeful).then_some(Order::Resign));
             }
             Phase::Placement if !side.ready => self.battle.place(view, self.level, &mut orders),
-            // Seats start a little apart, so that no tick has all of their batches.
-            Phase::Fighting { .. } if view.terms().is_some() && self.wakes == 0 => {
-                self.wakes = view.tick() + 1 + 2 * u32::from(seat.0);
-                return orders;
-            }
             Phase::Fighting { .. } if !side.resigned && view.terms().is_some() => {
                 self.conqueror.command(view, self.level, &mut orders);
             }

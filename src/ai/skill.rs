@@ -25,6 +25,8 @@ pub struct Skill {
     pub screens: bool,
     /// It puts its archers in loose order under fire.
     pub spreads: bool,
+    /// It trades part of the army that it is dealt for what would do better.
+    pub musters: bool,
 }
 
 impl Skill {
@@ -41,6 +43,7 @@ impl Skill {
             flanks: expert,
             screens: expert,
             spreads: expert,
+            musters: expert,
         }
     }
 }

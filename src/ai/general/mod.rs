@@ -34,6 +34,9 @@ const APPROACH: i32 = 18;
 const STAND_OFF: i32 = 115;
 const CLOSE_QUARTERS: i32 = 55;
 
+/// It forms the line again when the enemy has got so many metres away.
+const PURSUIT: i32 = 75;
+
 /// Ticks for which it stands and waits, while it gains nothing by it: as a rule, and if it bombards.
 const PATIENCE: i32 = 300;
 const LONG_PATIENCE: i32 = 900;
@@ -130,9 +133,10 @@ impl General {
         }
     }
 
-    /// Whether the troops are at close quarters, and losing more than the enemy.
-    pub fn is_worsted(&self) -> bool {
-        self.stance == Stance::Loosed && self.toll.suffered > self.toll.dealt
+    /// Whether troops are at close quarters, and losing more than the enemy and more than a few.
+    pub fn is_worsted(&self, own: &[SquadView]) -> bool {
+        let few = own.iter().map(|squad| squad.strength() / 12).fold(0, u32::saturating_add);
+        self.stance == Stance::Loosed && self.toll.suffered > self.toll.dealt.max(few)
     }
 
     /// Breaks the fight off, and forms the troops again further from the enemy.
@@ -184,7 +188,7 @@ impl General {
             Stance::Retreating => Stance::Standing(now),
             _ if met => Stance::Loosed,
             Stance::Barred(until) if now < until => self.stance,
-            Stance::Loosed if front.foes_within(STAND_OFF * 2 / 3) > 0 => Stance::Loosed,
+            Stance::Loosed if front.foes_within(PURSUIT) > 0 => Stance::Loosed,
             Stance::Loosed | Stance::Barred(_) => Stance::Advancing,
             _ if galled => Stance::Closing,
             Stance::Standing(_) if gaining => Stance::Standing(now),

@@ -52,10 +52,15 @@ pub fn peak_mib() -> Option<f64> {
     Some(rounded(kib.parse::<f64>().ok()? / 1024.0))
 }
 
+/// How many soldiers, robots and buildings there are.
+pub fn head_count(world: &World) -> u32 {
+    world.view_all().squads().map(|squad| u32::from(squad.alive())).sum()
+}
+
 /// The figures that every timed benchmark gives, with its own added.
-fn figures(world: &World, times: &[f64], own: Value) -> Value {
+pub fn figures(units: u32, times: &[f64], own: Value) -> Value {
     let mut all = json!({
-        "units": world.view_all().squads().map(|squad| u32::from(squad.alive())).sum::<u32>(),
+        "units": units,
         "ticks": times.len(),
         "cpu_ms_per_tick": rounded(mean(times)),
         "p99_ms": rounded(percentile(times, 99)),
@@ -206,7 +211,7 @@ fn fight(mut world: World, units: u32) -> Value {
         "checksum_ms": rounded(mean(&checksums)),
         "snapshots_and_checksums_add": rounded(overhead),
     });
-    figures(&world, &ticks, own)
+    figures(head_count(&world), &ticks, own)
 }
 
 /// Takes a snapshot, and lets the oldest go.
@@ -227,7 +232,7 @@ pub fn rollback(units: u32, seed: u64) -> Result<Value, Failure> {
         }));
         confirmed = kept[0].clone();
     }
-    Ok(figures(&confirmed, &times, json!({})))
+    Ok(figures(head_count(&confirmed), &times, json!({})))
 }
 
 /// An army is drawn up at one start of a generated sector, and sent to the other; and the same on
@@ -284,5 +289,5 @@ fn order_army(sector: &Sector, depth: i32, units: u32, seed: u64) -> Result<Valu
         "median_ms": rounded(percentile(&times, 50)),
         "worst_ms": rounded(percentile(&times, 100)),
     });
-    Ok(figures(&world, &times, own))
+    Ok(figures(head_count(&world), &times, own))
 }

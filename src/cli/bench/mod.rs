@@ -1,10 +1,12 @@
 //! `redlamp bench`: what players wait for, measured. docs/performance.md gives the method.
 
 mod battles;
+mod computers;
 mod movement;
 mod sectors;
 
 use super::{Done, Output};
+use crate::setup::Plan;
 use clap::{Args, ValueEnum, value_parser};
 use serde::Serialize;
 use std::fmt;
@@ -25,6 +27,8 @@ enum Name {
     Movement,
     /// The widest sector against one of 512 m, and an army's march of 20 km across it
     Sectors,
+    /// Seven computer players against the simulation of their match, in each mode
+    Computers,
 }
 
 #[derive(Args)]
@@ -35,6 +39,12 @@ pub struct Bench {
     /// How many soldiers or robots [default: 10000; 2000 for `programs` and 8000 for `orders`]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(200..=150_000))]
     units: Option<u32>,
+    /// For `computers`: what each army may cost, in tonnes
+    #[arg(long, value_name = "TONNES", default_value_t = Plan::BUDGET)]
+    army: u32,
+    /// For `computers`: the most ticks of each match
+    #[arg(long, value_name = "N", default_value_t = 30_000, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    ticks: u32,
     /// The seed of the luck and of the arrangements
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -75,6 +85,7 @@ impl Bench {
             Name::Rollback => battles::rollback(self.units.unwrap_or(10_000), self.seed),
             Name::Orders => battles::orders(self.units.unwrap_or(8000), self.seed),
             Name::Sectors => sectors::sectors(self.seed),
+            Name::Computers => computers::computers(self.army, self.ticks, self.seed),
             Name::Movement => movement::movement(self.seed),
         };
         let Some(name) = self.name else {
