@@ -7,7 +7,8 @@ use crate::math::{Fine, Vec2, fx};
 use crate::rules::{Form, Purpose};
 use crate::sim::{BuildingView, Task, Work};
 
-/// Tonnes in hand that mean that it cannot spend as fast as it earns, and that it has no use for.
+/// Tonnes in hand that mean that it cannot spend as fast as it earns, for each maker that it has,
+/// and those that it has no use for.
 const PILE: i32 = 400;
 const SURPLUS: i32 = 600;
 
@@ -103,7 +104,8 @@ pub fn add_makers(estate: &Estate, purse: &mut Purse) {
             && rate.saturating_mul_int(estate.count(purpose) as i64) < estate.economy.income * 3 / 4
     };
     let fewest = rates.into_iter().filter(outrun).min_by_key(|it| estate.count(it.0));
-    if let Some((purpose, _)) = fewest.filter(|_| purse.left() > PILE && estate.stage() > 1) {
+    let piled = |it: &(Purpose, Fine)| purse.left() > PILE * estate.count(it.0) as i32;
+    if let Some((purpose, _)) = fewest.filter(|it| piled(it) && estate.stage() > 1) {
         found(estate, purpose, purse);
     }
 }

@@ -3,10 +3,10 @@
 
 use super::defence::{self, Defence};
 use super::estate::{Estate, strength};
-use super::intel::{self, Sighting};
 use super::leads;
 use super::raid::Raid;
 use super::wave::{self, Wave};
+use crate::ai::intelligence::{self, Sighting};
 use crate::ai::{Level, mechanic};
 use crate::math::{Vec2, fx};
 use crate::rules::Purpose;
@@ -18,6 +18,9 @@ const MARCH: i64 = 120;
 
 /// Ticks of waiting for each hundredth by which it lowers the margin that it asks of a wave.
 const RESTLESS: u32 = 150;
+
+/// The same for ticks that its build-up has still to run, and each hundredth by which it raises it.
+const CAUTIOUS: u32 = 80;
 
 /// The tonnes of troops that are worth sending after a wave, or calling one back for.
 const HANDFUL: u32 = 500;
@@ -33,8 +36,8 @@ pub struct Campaign {
     defence: Defence,
     waves: Vec<Wave>,
     raid: Option<Raid>,
-    /// The last ticks at which it had a wave out, and a raid.
-    waged: u32,
+    /// The last ticks at which it had a wave out, or else took the seat, and a raid.
+    waged: Option<u32>,
     raided: Option<u32>,
 
     /// The tick of the next look at whether to set out.
@@ -67,7 +70,7 @@ impl Campaign {
         start_programs(estate, orders);
         self.recall(estate);
         wave::merge(&mut self.waves, estate);
-        self.waged = self.waves.first().map_or(self.waged, |_| now);
+        self.waged = self.waged.filter(|_| self.waves.is_empty()).or(Some(now));
         self.raided = self.raid.as_ref().map(|_| now).or(self.raided);
 
         // Whoever turns back in this batch has its orders, and is a guard from the next.
@@ -128,7 +131,7 @@ impl Campaign {
     /// Whether some troops, with the waves that are out, are enough for what they would meet.
     fn is_time(&self, estate: &Estate, ready: &[SquadView], camp: Vec2) -> bool {
         let (policy, now) = (&estate.policy, estate.view.tick());
-        let waited = now.saturating_sub(self.waged.max(policy.truce)) / RESTLESS;
+        let waited = now.saturating_sub(self.waged.unwrap_or(now).max(policy.build_up)) / RESTLESS;
         let eased = |figure: u32| u64::from(figure.saturating_sub(figure / 100 * waited.min(100)));
         if self.waves.iter().any(Wave::is_barred) && ready.iter().any(|it| it.role().is_engine()) {
             return true;
@@ -138,15 +141,19 @@ impl Campaign {
             return false;
         }
         let Some(lead) = leads::nearest(estate, camp) else { return true };
-        let meets = |it: &&Sighting| match it.is_tower {
+        let meets = |it: &&Sighting| match it.is_building {
             true => it.at.within(lead.at, fx(90)),
             false => it.seat == lead.seat || it.at.within(lead.at, fx(150)),
         };
         let out = estate.army.iter().filter(|it| self.waves.iter().any(|wave| wave.has(it)));
         let own: Vec<_> = ready.iter().chain(out).copied().collect();
         let recruits = estate.economy.income.saturating_mul_int(MARCH).saturating_to_num::<u32>();
-        let menace = estate.menace(&own, &intel::force(estate.intel.all().filter(meets)));
-        let margin = u64::from(policy.margin.saturating_sub(waited));
+        let menace = estate.menace(&own, &intelligence::force(estate.intel.all().filter(meets)));
+        // With no scout it cannot tell that the enemy is weak.
+        let blind = if estate.scouts.is_empty() { strength(&own) / 2 } else { 0 };
+        let menace = menace.max(blind);
+        let early = policy.build_up.saturating_sub(now) / CAUTIOUS;
+        let margin = u64::from((policy.margin + early).saturating_sub(waited));
         u64::from(strength(&own)) * 100 >= u64::from(menace.saturating_add(recruits)) * margin
     }
 }

@@ -1,6 +1,7 @@
 //! When a computer gives up: once it is plainly beaten, and so is every ally.
 
-use super::estate::{Estate, is_dangerous, strength};
+use super::estate::{Estate, strength};
+use crate::ai::intelligence::is_dangerous;
 use crate::math::fx;
 use crate::rules::Purpose;
 use crate::sim::{Seat, SquadView};
@@ -11,6 +12,9 @@ const OVERRUN: i32 = 130;
 
 /// They must be worth so many times all that it could still field, and at least so many tonnes.
 const HOPELESS: (u32, u32) = (4, 600);
+
+/// The same against a base that still mines and makes troops.
+const CRUSHING: (u32, u32) = (10, 3000);
 
 /// Ticks for which that must last.
 const GRACE: u32 = 300;
@@ -31,7 +35,7 @@ impl Defeat {
     }
 }
 
-/// Whether a friendly seat's base is overrun and crippled, with no troops that could turn the game.
+/// Whether a friendly seat's base is overrun, with no troops that could turn the game.
 fn is_beaten(estate: &Estate, seat: Seat) -> bool {
     let view = &estate.view;
     let own: Vec<_> = view.squads().filter(|it| it.id().seat == seat).collect();
@@ -41,7 +45,8 @@ fn is_beaten(estate: &Estate, seat: Seat) -> bool {
     // What is on the move may yet be set up somewhere else.
     let has = |purpose| with(purpose).any(|it| !it.is_shut_down());
     let makes = has(Purpose::Factory) || has(Purpose::Muster);
-    let crippled = !makes || !has(Purpose::Refinery) || !has(Purpose::Command);
+    let works = makes && has(Purpose::Refinery) && has(Purpose::Command);
+    let (times, least) = if works { CRUSHING } else { HOPELESS };
 
     let troops: Vec<_> = own.iter().copied().filter(is_dangerous).collect();
     let funds =
@@ -51,12 +56,12 @@ fn is_beaten(estate: &Estate, seat: Seat) -> bool {
         let near = |it: &SquadView| it.centre().within(centre.at(), fx(OVERRUN));
         let foes: Vec<_> = estate.foes().filter(near).collect();
         strength(&foes).min(estate.menace(&troops, &estate.force(&foes)))
-            >= hope.saturating_mul(HOPELESS.0).max(HOPELESS.1)
+            >= hope.saturating_mul(times).max(least)
     });
     // The last of an army can still win a race for the command centres.
     let racing = view.landmarks().any(|it| {
         view.rules().buildings[it.kind].purpose == Purpose::Command
             && troops.iter().any(|squad| squad.centre().within(it.plot.centre(), fx(OVERRUN)))
     });
-    crippled && overrun && !racing
+    overrun && !racing
 }

@@ -1,8 +1,8 @@
 //! What the guards do: meet raiders in numbers that will do, and otherwise gather in the camp.
 
 use super::estate::{Estate, strength};
-use super::intel;
 use crate::ai::general::General;
+use crate::ai::intelligence;
 use crate::ai::{mechanic, nearest, order, rush, task};
 use crate::math::{Vec2, fx};
 use crate::sim::{BuildingView, Command, Goal, Order, SquadView, Task};
@@ -17,7 +17,8 @@ const BANDS: usize = 3;
 /// A band is met with so many times its strength, if there is that much.
 const AMPLE: u32 = 3;
 
-/// Raiders this many metres from home, or from most of the guards, are fought, whatever the odds.
+/// Raiders this many metres from home, or from most of the guards, are fought whatever the odds, as
+/// are those who have them in range.
 const AT_BAY: (i32, i32) = (60, 45);
 
 /// Guards that are idle further from their post than this many metres go back to it.
@@ -52,9 +53,11 @@ impl Defence {
                 estate.foes().filter(|it| it.centre().within(at, fx(BAND))).collect();
             let party = detach(estate, &mut guards, &band, at);
             let party = mechanic::command(&party, &band, false, orders);
-            match n {
-                0 => self.general.command(&estate.view, estate.level, &party, &band, at, orders),
-                _ => rush(&party, &band, at, orders),
+            // Forming a line against a few would only give them time.
+            if n == 0 && strength(&band) > strength(&party) / 2 {
+                self.general.command(&estate.view, estate.level, &party, &band, at, orders);
+            } else {
+                rush(&party, &band, at, orders);
             }
         }
         if let Some(at) = sniper(estate).filter(|_| estate.raiders.is_empty()) {
@@ -78,9 +81,11 @@ fn detach<'w>(
     let towers = estate.towers().filter(|it| it.centre().within(at, it.range() + fx(10)));
     let all: Vec<_> = party.iter().copied().chain(towers).collect();
     let known = estate.intel.placed().filter(|it| it.at.within(at, fx(BAND + 30)));
-    let menace = estate.menace(&all, &intel::force(known));
-    let close =
-        |it: &SquadView| band.iter().any(|foe| foe.centre().within(it.centre(), fx(AT_BAY.1)));
+    let menace = estate.menace(&all, &intelligence::force(known));
+    let close = |it: &SquadView| {
+        band.iter()
+            .any(|foe| foe.centre().within(it.centre(), fx(AT_BAY.1).max(foe.range() + fx(15))))
+    };
     let cornered = at.within(estate.home, fx(AT_BAY.0))
         || strength(party.iter().filter(|it| close(it))) > strength(&party) / 2;
     let mut enough = party.len();

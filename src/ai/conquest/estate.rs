@@ -1,9 +1,9 @@
 //! All that a seat has and sees, sorted out once for a batch of orders.
 
-use super::intel::Intel;
 use super::policy::Policy;
 use crate::ai::Level;
 use crate::ai::counters::Force;
+use crate::ai::intelligence::{Intelligence, is_dangerous};
 use crate::ai::mechanic::is_scout;
 use crate::map::Ground;
 use crate::math::{Angle, Fine, Vec2, fx};
@@ -16,12 +16,15 @@ use crate::sim::{
 const NEAR_BASE: i32 = 70;
 const NEAR_MINER: i32 = 45;
 
+/// So is one that can shoot at troops who are within so many metres of home.
+const AT_HOME: i32 = 100;
+
 /// One seat's side of a conquest.
 pub struct Estate<'w> {
     pub view: View<'w>,
     pub level: Level,
     pub policy: Policy,
-    pub intel: &'w Intel,
+    pub intel: &'w Intelligence,
     pub economy: &'w Economy,
     /// Where its command centre is, and the way from there to the nearest enemy's start.
     pub home: Vec2,
@@ -38,12 +41,6 @@ pub struct Estate<'w> {
     pub raiders: Vec<SquadView<'w>>,
 }
 
-/// Whether a squad can fight, as towers and rams can and miners cannot.
-pub fn is_dangerous(squad: &SquadView) -> bool {
-    let works = squad.building().is_none_or(|building| building.operates());
-    works && squad.model().is_none_or(|model| model.figures.is_armed() || model.figures.is_ram())
-}
-
 /// Whether a robot can take no orders, or has gone to recharge and should be given none.
 fn is_away(robot: RobotView) -> bool {
     robot.status != Status::Working || matches!(robot.errand, Some(Errand::Dock(_)))
@@ -56,7 +53,12 @@ pub fn strength<'a, 'w: 'a>(squads: impl IntoIterator<Item = &'a SquadView<'w>>)
 
 impl<'w> Estate<'w> {
     /// `None` unless the seat is in a conquest, and has a command centre.
-    pub fn of(view: &View<'w>, level: Level, intel: &'w Intel) -> Option<Self> {
+    pub fn of(
+        view: &View<'w>,
+        level: Level,
+        enemies: Vec<SquadView<'w>>,
+        intel: &'w Intelligence,
+    ) -> Option<Self> {
         let home = view.base().find(|it| it.kind().purpose == Purpose::Command)?.at();
         let restarts = view.rules().economy.repair.restarts;
         let mut estate = Self {
@@ -72,7 +74,7 @@ impl<'w> Estate<'w> {
             haulers: Vec::new(),
             scouts: Vec::new(),
             army: Vec::new(),
-            enemies: view.enemies().collect(),
+            enemies,
             raiders: Vec::new(),
         };
         let rival = estate.rivals().map(|it| it.1).min_by_key(|&at| (at - home).norm());
@@ -88,10 +90,13 @@ impl<'w> Estate<'w> {
                 _ => {}
             }
         }
+        let places = estate.army.iter().map(SquadView::centre);
+        let at_home: Vec<_> = places.filter(|at| at.within(home, fx(AT_HOME))).collect();
         let raids = |foe: &SquadView| {
             let (at, far) = (foe.centre(), foe.range().max(fx(NEAR_BASE)) + fx(10));
             estate.base.iter().any(|building| building.at().within(at, far))
                 || estate.miners.iter().any(|miner| miner.centre().within(at, fx(NEAR_MINER)))
+                || at_home.iter().any(|guard| guard.within(at, foe.range() + fx(15)))
         };
         estate.raiders = estate.foes().filter(raids).collect();
         Some(estate)
@@ -189,20 +194,23 @@ impl<'w> Estate<'w> {
         self.enemies.iter().any(|foe| foe.centre().within(at, fx(metres)) && is_dangerous(foe))
     }
 
-    /// Whether enemies who could soon hit a place outweigh the troops and towers there.
+    /// Whether enemies who could soon hit a place outweigh the troops and towers that cover it.
     pub fn is_overrun(&self, at: Vec2) -> bool {
-        let near = self.intel.placed().filter(|it| it.at.within(at, it.range + fx(NEAR_MINER)));
-        let foes: u64 = near.map(|it| u64::from(it.tonnes)).sum();
-        let friends = self.army.iter().copied().chain(self.towers());
-        let friends = friends.filter(|it| it.centre().within(at, fx(NEAR_MINER)));
+        let near = self
+            .intel
+            .placed()
+            .filter(|it| it.at.within(at, it.range.min(fx(NEAR_MINER)) + fx(NEAR_MINER)));
+        let foes: u64 = near.map(|it| u64::from(it.strength)).sum();
+        let covers = |it: &SquadView| it.centre().within(at, it.range().max(fx(NEAR_MINER / 2)));
+        let friends = self.army.iter().copied().chain(self.towers()).filter(covers);
         foes > 0 && foes > friends.map(|it| u64::from(it.strength())).sum::<u64>()
     }
 
     /// The tonnes of troops that it has seen of the rival who has the most.
     fn rival_army(&self) -> u32 {
         let army = |seat: Seat| {
-            let troops = self.intel.all().filter(|it| it.seat == seat && !it.is_tower);
-            troops.fold(0, |sum: u32, it| sum.saturating_add(it.tonnes))
+            let troops = self.intel.all().filter(|it| it.seat == seat && !it.is_building);
+            troops.fold(0, |sum: u32, it| sum.saturating_add(it.strength))
         };
         self.rivals().map(|it| army(it.0)).max().unwrap_or(0)
     }
@@ -213,6 +221,13 @@ impl<'w> Estate<'w> {
         let threat =
             (strength(&self.raiders) / 2 * 3).max(self.rival_army() / 100 * self.policy.parity);
         !self.miners.is_empty() && strength(&self.army) < threat.max(wanted)
+    }
+
+    /// Whether its level would have a larger army by now.
+    pub fn wants_troops(&self) -> bool {
+        /// In ticks.
+        const MINUTE: u32 = 1800;
+        strength(&self.army) < self.policy.levy.saturating_mul(self.view.tick() / MINUTE + 1)
     }
 
     /// Whether it can spare something for what does not fight or earn.

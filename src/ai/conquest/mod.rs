@@ -1,7 +1,7 @@
 //! How a computer player runs a conquest. Each batch starts from the view, so it can take a seat
 //! over in any state, and an order that is lost or refused is simply given again.
 //!
-//! `intel` remembers the enemy, `estate` sorts out what it has, and `policy` holds all that differs
+//! `estate` sorts out what it has and sees, and `policy` holds all that differs
 //! between levels. `mines`, `crews`, `builder`, `ring`, `works` and `troops` ask for things in order
 //! of need, and `purse` grants what it can pay for. `campaign` shares the army out between `defence`,
 //! a `raid` and each `wave`.
@@ -13,7 +13,6 @@ mod crews;
 mod defeat;
 mod defence;
 mod estate;
-mod intel;
 mod leads;
 mod mines;
 mod policy;
@@ -26,12 +25,12 @@ mod wave;
 mod works;
 
 use super::Level;
+use super::intelligence::Intelligence;
 use crate::sim::{Order, View};
 use campaign::Campaign;
 use crews::Crews;
 use defeat::Defeat;
 use estate::Estate;
-use intel::Intel;
 use mines::Mines;
 use policy::Policy;
 use purse::{Purse, Surveyor};
@@ -42,7 +41,7 @@ use troops::Roster;
 /// What it remembers of a conquest.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Conqueror {
-    intel: Intel,
+    intel: Intelligence,
     mines: Mines,
     crews: Crews,
     surveyor: Surveyor,
@@ -50,14 +49,16 @@ pub struct Conqueror {
     scouts: Scouts,
     campaign: Campaign,
     defeat: Defeat,
+    /// Whether it has ever had a hauler.
+    hauled: bool,
 }
 
 impl Conqueror {
     /// Adds this batch's orders.
     pub fn command(&mut self, view: &View, level: Level, orders: &mut Vec<Order>) {
-        self.intel.observe(view, Policy::of(level).memory);
-        self.intel.strike_off(view);
-        let Some(estate) = Estate::of(view, level, &self.intel) else { return };
+        let enemies: Vec<_> = view.enemies().collect();
+        self.intel.gather_for(Policy::of(level).memory, view, &enemies);
+        let Some(estate) = Estate::of(view, level, enemies, &self.intel) else { return };
         let estate = &estate;
         if self.defeat.is_plain(estate) {
             return orders.push(Order::Resign);
@@ -95,11 +96,11 @@ impl Conqueror {
         crews::hire(estate, &self.mines, purse);
         self.mines.expand(estate, purse);
         works::research(estate, purse);
-        works::support(estate, purse);
+        works::support(estate, &mut self.hauled, purse);
         builder::fortify(estate, purse);
         self.mines.improve(estate, purse);
-        if !pressed {
-            ring::wall_in(estate, purse);
+        ring::wall_in(estate, purse);
+        if !pressed && estate.wants_troops() {
             arm(purse);
         }
         builder::spend_surplus(estate, purse);

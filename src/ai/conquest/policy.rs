@@ -19,6 +19,8 @@ pub struct Policy {
     pub guard: i64,
     /// It also does until it is worth so many hundredths of the largest that it has seen.
     pub parity: u32,
+    /// Beyond those it recruits no more than so many tonnes for each real minute of the game.
+    pub levy: u32,
     /// How keenly it prefers troops that beat those that it has seen. At 0 it has a fixed mix.
     pub insight: u32,
     /// Ticks for which it reckons with an enemy that is out of sight.
@@ -27,6 +29,8 @@ pub struct Policy {
     pub scouts: (usize, u32),
     /// The tick before which no wave sets out.
     pub truce: u32,
+    /// Until this tick it builds up, and attacks only an enemy who has left itself wide open.
+    pub build_up: u32,
     /// The least in a wave.
     pub wave: u32,
     /// A wave sets out with so many hundredths of what it expects to meet.
@@ -37,6 +41,8 @@ pub struct Policy {
     pub raids: (u32, u32),
     /// Whether miners run from raiders, and guards go in no greater numbers than a raid calls for.
     pub wary: bool,
+    /// Whether it keeps a hauler and worms. They seldom repay their price.
+    pub hauls: bool,
     /// Whether it walls its command centre in.
     pub walls: bool,
 }
@@ -50,30 +56,35 @@ impl Policy {
             studies: 2,
             guard: 90,
             parity: 70,
+            levy: u32::MAX,
             insight: 2,
             memory: 6000,
             scouts: (1, 1800),
-            truce: 12_600,
+            truce: 9000,
+            build_up: 27_000,
             wave: 2000,
             margin: 130,
             nerve: 150,
             raids: (2700, 7200),
             wary: true,
+            hauls: true,
             walls: true,
         };
         match level {
             Level::Easy => Self {
                 refineries: 2,
-                crew: 3,
+                crew: 2,
+                levy: 160,
                 studies: 1,
                 insight: 1,
                 memory: 2400,
                 scouts: (1, 4500),
-                truce: 16_200,
+                truce: 21_600,
+                build_up: 28_800,
                 wave: 1200,
                 margin: 100,
                 nerve: 200,
-                raids: (10_800, 14_400),
+                raids: (9000, 5400),
                 wary: false,
                 walls: false,
                 ..normal
@@ -83,12 +94,15 @@ impl Policy {
                 refineries: 4,
                 crew: 6,
                 miners: catalogue::DREDGERS,
-                studies: 4,
+                studies: 3,
                 parity: 90,
                 insight: 4,
                 memory: 9000,
                 scouts: (2, 900),
+                truce: 5400,
+                build_up: 18_000,
                 margin: 150,
+                hauls: false,
                 nerve: 120,
                 raids: (2700, 2700),
                 ..normal
@@ -98,9 +112,11 @@ impl Policy {
                 studies: 0,
                 guard: 270,
                 parity: 0,
+                hauls: false,
                 insight: 0,
                 scouts: (1, 4500),
                 truce: 0,
+                build_up: 0,
                 wave: 1,
                 margin: 0,
                 nerve: u32::MAX,

@@ -1,7 +1,7 @@
 //! A few fast troops sent after the enemy's miners. They take what is unguarded, and run from the rest.
 
 use super::estate::{Estate, strength};
-use super::intel::{self, Sighting};
+use crate::ai::intelligence::{self, Sighting};
 use crate::ai::{nearest, order, task};
 use crate::map::CellPos;
 use crate::math::{Vec2, fx, ratio};
@@ -77,10 +77,10 @@ impl Course {
         let open =
             courses.filter(|it| it.1.via == it.1.to || ground.is_open(CellPos::of(it.1.via)));
         let (_, best) = open.min_by_key(|&(dull, it)| {
-            let guard: u64 = it.guards(estate).map(|it| u64::from(it.tonnes)).sum();
+            let guard: u64 = it.guards(estate).map(|it| u64::from(it.strength)).sum();
             (guard, from.distance(it.via) + it.via.distance(it.to) + fx(dull))
         })?;
-        let menace = estate.menace(party, &intel::force(best.guards(estate)));
+        let menace = estate.menace(party, &intelligence::force(best.guards(estate)));
         (probes || menace < strength(party)).then_some(best)
     }
 }

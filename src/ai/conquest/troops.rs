@@ -39,6 +39,10 @@ const ARMS: [(Arm, u32); 14] = [
 /// The parts that any kind has before it is judged, once there is an enemy to judge it against.
 const CONSIDERED: u32 = 8;
 
+/// A robot of this price counts double. The odds miss that a large one fights at its best until it
+/// dies, and that its shield is whole again for the next fight.
+const HEFT: u32 = 700;
+
 /// Engines slow an army, so it has only so many squads of them: fewer if it has cannon.
 const ENGINES: (usize, usize) = (2, 1);
 
@@ -125,7 +129,7 @@ impl Roster {
     pub fn review(&mut self, estate: &Estate) {
         let n = usize::from(self.turn) % ARMS.len();
         self.turn = n as u8 + 1;
-        let known: u64 = estate.intel.all().map(|it| u64::from(it.tonnes)).sum();
+        let known: u64 = estate.intel.all().map(|it| u64::from(it.strength)).sum();
         let troops = ARMS[n].0.troops(estate).filter(|_| known > 0 && estate.policy.insight > 0);
         self.gains[n] = troops.map_or(0, |troops| {
             let (rules, mut own) = (estate.view.rules(), estate.force(&estate.army));
@@ -133,11 +137,15 @@ impl Roster {
             // Only the enemy's mix matters, so it is taken at the size that makes a close fight.
             let (mut enemy, size) = (Force::default(), u64::from(more) * 3);
             for it in estate.intel.all() {
-                enemy.add(it.fighter, (u64::from(it.tonnes).saturating_mul(size) / known) as u32);
+                enemy.add(it.fighter, (u64::from(it.strength).saturating_mul(size) / known) as u32);
             }
             let before = own.odds_against(&enemy, rules);
             own.add(troops.fighter(estate), more);
-            ((own.odds_against(&enemy, rules) - before) * 1000).to_num::<i32>().max(1) as u32
+            let gain =
+                ((own.odds_against(&enemy, rules) - before) * 1000).to_num::<i32>().max(1) as u32;
+            let heft =
+                if let Troops::Robot(model) = troops { model.figures.price().min(HEFT) } else { 0 };
+            gain * (HEFT + heft) / HEFT
         });
     }
 

@@ -1,9 +1,10 @@
 //! One body of troops on its way to destroy a command centre. The general fights its battles.
 
-use super::estate::{Estate, is_dangerous, strength};
-use super::intel::{self, Sighting};
+use super::estate::{Estate, strength};
+
 use super::leads::{self, is_command};
 use crate::ai::general::General;
+use crate::ai::intelligence::{self, Sighting, is_dangerous};
 use crate::ai::siege::{Storm, wall_before};
 use crate::ai::{Level, mechanic, nearest, order, rush, scouting, task};
 use crate::map::Zones;
@@ -51,10 +52,10 @@ pub fn merge(waves: &mut Vec<Wave>, estate: &Estate) {
 /// that once much of the enemy is upon them: those who turn their backs in a melee are cut down.
 fn is_lost(estate: &Estate, troops: &[SquadView], middle: Vec2) -> bool {
     let near = |it: &&Sighting| {
-        let reach = if it.is_tower { it.range + fx(25) } else { fx(OUTLOOK) };
+        let reach = if it.is_building { it.range + fx(25) } else { fx(OUTLOOK) };
         troops.iter().any(|squad| squad.centre().within(it.at, reach))
     };
-    let foes = intel::force(estate.intel.placed().filter(near));
+    let foes = intelligence::force(estate.intel.placed().filter(near));
     let helps = |it: &SquadView| it.centre().within(middle, fx(HORIZON)) && is_dangerous(it);
     let friends = estate.view.squads().filter(|it| !estate.is_rival(it.id().seat) && helps(it));
     let others = friends.filter(|it| troops.iter().all(|squad| squad.id() != it.id()));

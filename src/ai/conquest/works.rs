@@ -70,13 +70,16 @@ pub fn research(estate: &Estate, purse: &mut Purse) {
 }
 
 /// Once the base has grown: a hauler for wrecks, and then a few worms for it to carry about.
-pub fn support(estate: &Estate, purse: &mut Purse) {
-    if estate.policy.studies == 0 || !estate.is_comfortable() {
+/// One that it has `hauled` with and lost is not replaced.
+pub fn support(estate: &Estate, hauled: &mut bool, purse: &mut Purse) {
+    *hauled |= !estate.haulers.is_empty();
+    if !estate.policy.hauls || !estate.is_comfortable() {
         return;
     }
     if estate.haulers.is_empty() {
         let coming = catalogue::in_the_making(estate, |it| Chore::of(it) == Some(Chore::Hauler));
-        let model = catalogue::first(estate, catalogue::HAULERS).filter(|_| coming == 0);
+        let model =
+            catalogue::first(estate, catalogue::HAULERS).filter(|_| coming == 0 && !*hauled);
         return model.into_iter().for_each(|model| catalogue::make_robot(estate, &model, purse));
     }
     let carried =

@@ -79,10 +79,10 @@ fn it_walls_its_command_centre_in_and_embryos_leave_by_the_gate() {
     until(&mut table, 14_000, |world| sealed(world, Team(1)));
     assert!(!sealed(&table.world, Team(0)));
 
-    let lost = buildings(&table.world, Purpose::Muster)[0].id();
+    let lost = buildings(&table.world, Purpose::Research)[0].id();
     table.world.strike_building(lost, Fine::from_num(10_000));
-    assert!(buildings(&table.world, Purpose::Muster).is_empty());
-    until(&mut table, 3000, |world| !buildings(world, Purpose::Muster).is_empty());
+    assert!(buildings(&table.world, Purpose::Research).is_empty());
+    until(&mut table, 3000, |world| !buildings(world, Purpose::Research).is_empty());
 }
 
 #[test]

@@ -187,7 +187,7 @@ fn a_game_uses_every_system_and_ends_with_a_winner() {
     }
     assert!(table.world.winning_seat().is_some());
     assert!(walled, "it laid no wall");
-    for product in ["Embryo", "Robot", "Squad", "Refill", "Research", "Worm"] {
+    for product in ["Embryo", "Robot", "Squad", "Research", "Worm"] {
         assert!(made.contains(product), "no {product} among {made:?}");
     }
     assert!(refused < 10 && short < 90, "{refused} orders refused, {short} ticks short of power");

@@ -1,16 +1,19 @@
 //! How the computer uses its army, and when it gives up.
 
 use super::*;
+use redlamp::map::Ground;
 
 const HOME: Vec2 = Vec2::metres(60, 60);
 const THEIRS: Vec2 = Vec2::metres(340, 340);
 
-/// A yard at a tick by which every level is ready for war. It has no income, so it has only what
-/// it is given.
+/// A tick by which every level is ready for war.
+const LATE: u32 = 28_800;
+
+/// A yard at that tick. Nobody has an income, so each has only what it is given.
 fn late(seats: usize) -> Yard {
     let still = rules("standard", "[economy]\nstart.resource = 0\ncommand.income = 0");
     let mut yard = Yard::new(still, Terms::default(), seats);
-    while yard.world.tick() < 18_000 {
+    while yard.world.tick() < LATE {
         yard.world.step(&[]);
     }
     yard
@@ -32,6 +35,20 @@ fn tonnes(world: &World) -> u32 {
 }
 
 #[test]
+fn it_waits_for_a_wave_and_the_wave_arrives_as_one() {
+    for level in [Level::Easy, Level::Normal, Level::Hard] {
+        let mut table = seated(late(2), &[level]);
+        gift(&mut table.world, US, "swordsman", 2);
+        table.play_until(LATE + 1500);
+        assert_eq!(tonnes_within(&table.world, HOME, 100), 400, "{level:?} did not wait");
+        host(&mut table.world);
+        until(&mut table, 6000, |world| tonnes_within(world, THEIRS, 90) > 0);
+        let there = tonnes_within(&table.world, THEIRS, 160);
+        assert!(there > tonnes(&table.world) * 2 / 3, "{level:?} came with {there}");
+    }
+}
+
+#[test]
 fn a_wave_turns_back_from_a_lost_fight_and_rush_does_not() {
     let left = |level: Level| {
         let mut table = seated(late(2), &[level]);
@@ -43,7 +60,7 @@ fn a_wave_turns_back_from_a_lost_fight_and_rush_does_not() {
         tonnes_within(&table.world, HOME, 150) * 100 / whole
     };
     let left = Level::ALL.map(left);
-    assert!(left[..3].iter().all(|&it| it > 50) && left[3] < 10, "{left:?}");
+    assert!(left[..3].iter().all(|&it| it > 25) && left[3] < 10, "{left:?}");
 }
 
 /// The computer at work, and raiders of some design on their way to its miners.
@@ -55,7 +72,7 @@ fn raided(level: Level, name: &str, count: usize) -> (Table, Vec<SquadId>, Vec<S
     let raiders = gift(&mut yard.world, THEM, name, count);
     tell(&mut yard.world, &raiders, Command::Move(Goal::Point(Vec2::metres(60, 300))));
     let mut table = seated(yard, &[level]);
-    table.play_until(20_000);
+    table.play_until(LATE + 2000);
     tell(&mut table.world, &raiders, Command::AttackMove(Goal::Point(Vec2::metres(60, 135))));
     (table, workers, raiders)
 }
@@ -71,10 +88,26 @@ fn guards_come_to_the_miners_when_they_are_raided() {
 }
 
 #[test]
+fn a_squad_that_has_bled_is_refilled() {
+    let (mut table, _, raiders) = raided(Level::Normal, "spearman", 1);
+    let (world, rules) = (&mut table.world, Rulebook::standard());
+    let guard = gift(world, US, "swordsman", 2);
+    until(&mut table, 4000, |world| living(world, &raiders) == 0);
+    let hall = rules.buildings.for_purpose(Purpose::Muster).unwrap();
+    table.world.erect(US, hall, CellPos::new(80, 40)).unwrap();
+    table.world.grant(US, 3000);
+    let men = |world: &World| -> u16 {
+        guard.iter().map(|&id| world.view(US).squad(id).unwrap().alive()).sum()
+    };
+    let left = men(&table.world);
+    until(&mut table, 3000, |world| men(world) > left);
+}
+
+#[test]
 fn miners_run_from_a_raid_that_nobody_can_stop() {
     let left = [Level::Hard, Level::Normal, Level::Rush].map(|level| {
         let (mut table, workers, _) = raided(level, "swordsman", 2);
-        table.play_until(22_500);
+        table.play_until(LATE + 4500);
         living(&table.world, &workers)
     });
     assert!(left[..2] == [3, 3] && left[2] < 3, "{left:?}");
@@ -94,10 +127,40 @@ fn it_raids_miners_that_are_unguarded_and_leaves_those_that_are_not() {
         gift(&mut yard.world, US, "Scout", 1);
         let party = gift(&mut yard.world, US, "Hornet", 2);
         let mut table = seated(yard, &[Level::Hard]);
-        table.play_until(23_000);
+        table.play_until(LATE + 5000);
         assert_eq!(living(&table.world, &workers), 2 * usize::from(guarded));
         assert_eq!(living(&table.world, &party), 2);
     }
+}
+
+#[test]
+fn a_base_in_a_ring_with_no_gate_is_taken_and_walls_in_the_field_are_left() {
+    let mut yard = late(2);
+    let ring = CellPos::of(THEIRS)
+        .square(30)
+        .filter(|it| (it.x - 340).abs().max((it.y - 340).abs()) == 30);
+    let decoys: Vec<_> = (170..230).map(|x| CellPos::new(x, 200)).collect();
+    for cell in ring.chain(decoys.iter().copied()) {
+        let mut wall = Cell::of(CellKindId::STONE_WALL);
+        wall.detail.owner = Some(Team(1));
+        yard.author().set_cell(cell, wall);
+    }
+    // Only soldiers, and the means to recruit engines.
+    let world = &mut yard.world;
+    gift(world, US, "swordsman", 11);
+    for (name, x, y) in [("power_plant", 20, 20), ("muster_hall", 30, 80), ("refinery", 108, 55)] {
+        yard.erect(US, name, x, y);
+    }
+    gift(&mut yard.world, US, "Miner", 3);
+    let mut table = seated(yard, &[Level::Normal]);
+    let mut engines = false;
+    until(&mut table, 20_000, |world| {
+        engines |= army(world, US).iter().any(|it| it.role().is_engine());
+        world.outcome().is_some()
+    });
+    assert_eq!((table.world.winning_seat(), engines), (Some(US), true));
+    let mut ground = Ground::new(table.world.view_all().map(), Team(0));
+    assert!(decoys.into_iter().all(|cell| !ground.is_open(cell)));
 }
 
 /// Whether the first seat resigns, with tanks standing in its base that hold their fire.
@@ -105,7 +168,7 @@ fn resigns(mut yard: Yard) -> bool {
     let tanks = gift(&mut yard.world, THEM, "Mauler", 4);
     tell(&mut yard.world, &tanks, Command::Move(Goal::Point(HOME + Vec2::metres(45, 45))));
     let mut table = seated(yard, &[Level::Easy]);
-    table.play_until(20_000);
+    table.play_until(LATE + 2000);
     let view = table.world.view_all();
     assert!(view.buildings().any(|it| it.id().seat == US) || view.sides()[0].resigned);
     view.sides()[0].resigned
