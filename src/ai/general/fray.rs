@@ -34,7 +34,7 @@ const GIVE_WAY: i32 = 20;
 /// A robot is drained with less than this percentage of its shield, and under fire for so many
 /// ticks after a hit.
 const DRAINED: i32 = 45;
-const UNDER_FIRE: i32 = 40;
+const UNDER_FIRE: u32 = 40;
 
 /// Riders pass so many metres wide of those who stand in their way.
 const WIDE: i32 = 22;
@@ -50,6 +50,13 @@ pub struct Fray<'a, 'w> {
 
     /// For each foe, the tonnes that have been sent at it hand to hand, and that shoot at it.
     sent: Vec<[u32; 2]>,
+}
+
+/// Whether a squad's shots fly over walls.
+fn is_lobbed(unit: &Unit, view: &View) -> bool {
+    let missile = unit.squad.kind().and_then(|kind| view.rules().soldiers[kind].missile);
+    missile.is_some_and(|it| it.lobbed)
+        || unit.squad.model().is_some_and(|it| it.figures.missiles.count > 0)
 }
 
 /// The share of its shield that the weakest of a squad of robots has left.
@@ -120,7 +127,7 @@ impl<'a, 'w> Fray<'a, 'w> {
         let open = choices.iter().take(LOOKS).find(|choice| {
             let foe = &self.front.foes[choice.1];
             match unit.shoots() {
-                _ if unit.squad.flies() || foe.squad.flies() || unit.range > ARTILLERY + 10 => true,
+                _ if unit.squad.flies() || foe.squad.flies() || is_lobbed(unit, self.view) => true,
                 true => in_line_of_fire(&mut ground, unit.at, foe.at).is_none(),
                 false => ground.first(unit.at, foe.at, is_impassable).is_none(),
             }
@@ -200,7 +207,7 @@ impl<'a, 'w> Fray<'a, 'w> {
         if !self.skill.preserves || !unit.shoots() || unit.is_locked() {
             return None;
         }
-        let struck = |tick: u32| tick + UNDER_FIRE as u32 > self.view.tick();
+        let struck = |tick: u32| tick + UNDER_FIRE > self.view.tick();
         let drained = shield_left(unit).is_some_and(|left| left * 100 < DRAINED)
             && unit.squad.robots().any(|robot| robot.hit.is_some_and(struck))
             && self.front.own.len() > 2;

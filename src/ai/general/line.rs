@@ -170,23 +170,3 @@ impl Line {
         order([unit.squad], command, orders);
     }
 }
-
-/// The place so many metres along a route that begins at `from`, and the way that it leads there.
-pub fn along(from: Vec2, route: &[Vec2], metres: Fx) -> (Vec2, Angle) {
-    /// The heading is taken over so many metres, so that a small bend does not swing the line.
-    const AHEAD: i32 = 30;
-    let point = |mut left: Fx| {
-        let mut at = from;
-        for &next in route {
-            let step = at.distance(next);
-            if step > left {
-                return at + (next - at).with_length(left);
-            }
-            (at, left) = (next, left - step);
-        }
-        at
-    };
-    let (before, after) =
-        (point((metres - fx(AHEAD / 3)).max(Fx::ZERO)), point(metres + fx(AHEAD)));
-    (point(metres), Angle::of(after - if before == after { from } else { before }))
-}

@@ -13,15 +13,16 @@ use serde_json::{Value, json};
 /// The level that thinks most, and most often.
 const LEVEL: Level = Level::Hard;
 
-/// A full match in each mode, to its end or for so many ticks. The usual figures are of all three.
-pub fn computers(army: u32, ticks: u32, seed: u64) -> Result<Value, Failure> {
-    let modes = [
-        ("battle", Mode::Battle),
-        ("siege", Mode::Siege),
-        ("conquest", Mode::Conquest(Terms::default())),
-    ];
+/// The modes that are played, by name.
+pub const MODES: [&str; 3] = ["battle", "siege", "conquest"];
+
+/// A full match in each mode or `only` one, to its end or for so many ticks. The usual figures are
+/// of all together.
+pub fn computers(only: Option<&str>, army: u32, ticks: u32, seed: u64) -> Result<Value, Failure> {
+    let modes =
+        MODES.into_iter().zip([Mode::Battle, Mode::Siege, Mode::Conquest(Terms::default())]);
     let (mut each, mut times, mut units) = (json!({}), Vec::new(), 0);
-    for (name, mode) in modes {
+    for (name, mode) in modes.filter(|mode| only.is_none_or(|only| only == mode.0)) {
         let rules = Rulebook::standard();
         let sector = Sector::open_with(
             &format!("sector:{seed}"),

@@ -39,6 +39,9 @@ pub struct Bench {
     /// How many soldiers or robots [default: 10000; 2000 for `programs` and 8000 for `orders`]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(200..=150_000))]
     units: Option<u32>,
+    /// For `computers`: the only mode to play
+    #[arg(long, value_parser = computers::MODES)]
+    mode: Option<String>,
     /// For `computers`: what each army may cost, in tonnes
     #[arg(long, value_name = "TONNES", default_value_t = Plan::BUDGET)]
     army: u32,
@@ -85,7 +88,9 @@ impl Bench {
             Name::Rollback => battles::rollback(self.units.unwrap_or(10_000), self.seed),
             Name::Orders => battles::orders(self.units.unwrap_or(8000), self.seed),
             Name::Sectors => sectors::sectors(self.seed),
-            Name::Computers => computers::computers(self.army, self.ticks, self.seed),
+            Name::Computers => {
+                computers::computers(self.mode.as_deref(), self.army, self.ticks, self.seed)
+            }
             Name::Movement => movement::movement(self.seed),
         };
         let Some(name) = self.name else {
