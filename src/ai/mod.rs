@@ -100,7 +100,9 @@ impl Computer {
         let mut orders = Vec::new();
         match view.phase() {
             // Seats start a little apart, so that no tick has all of their batches.
-            Phase::Fighting { .. } if !self.begun && self.level != Level::Rush => {
+            Phase::Fighting { .. }
+                if !self.begun && (self.level != Level::Rush || view.terms().is_some()) =>
+            {
                 (self.begun, self.wakes) = (true, view.tick() + 1 + 2 * u32::from(seat.0));
                 return orders;
             }

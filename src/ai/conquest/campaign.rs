@@ -39,7 +39,6 @@ pub struct Campaign {
     /// The last ticks at which it had a wave out, or else took the seat, and a raid.
     waged: Option<u32>,
     raided: Option<u32>,
-
     /// The tick of the next look at whether to set out.
     council: u32,
     /// Whether the base that it would go for was walled in, at the last.
@@ -66,7 +65,6 @@ impl Campaign {
     /// Adds this batch's orders. `unexplored` is ground near home that someone should go and see.
     pub fn command(&mut self, estate: &Estate, unexplored: Option<Vec2>, orders: &mut Vec<Order>) {
         let (now, camp) = (estate.view.tick(), self.pitch_camp(estate));
-
         start_programs(estate, orders);
         self.recall(estate);
         wave::merge(&mut self.waves, estate);
@@ -78,7 +76,9 @@ impl Campaign {
         self.waves.retain_mut(|wave| wave.command(estate, camp, orders));
         self.raid.take_if(|raid| !raid.command(estate, camp, orders));
         let guards = self.defence.command(estate, guards, orders);
-        if now >= self.council && estate.raiders.is_empty() {
+        // A pest must not keep the whole army at home.
+        let calm = strength(&estate.raiders) <= strength(&guards) / 8;
+        if now >= self.council && calm {
             self.council = now + COUNCIL;
             self.walls =
                 leads::nearest(estate, camp).is_some_and(|it| leads::is_walled(estate, it.seat));
@@ -132,12 +132,13 @@ impl Campaign {
     fn is_time(&self, estate: &Estate, ready: &[SquadView], camp: Vec2) -> bool {
         let (policy, now) = (&estate.policy, estate.view.tick());
         let waited = now.saturating_sub(self.waged.unwrap_or(now).max(policy.build_up)) / RESTLESS;
-        let eased = |figure: u32| u64::from(figure.saturating_sub(figure / 100 * waited.min(100)));
+
         if self.waves.iter().any(Wave::is_barred) && ready.iter().any(|it| it.role().is_engine()) {
             return true;
         }
         let least = if self.waves.is_empty() { policy.wave } else { policy.wave.min(HANDFUL) };
-        if ready.is_empty() || now < policy.truce || u64::from(strength(ready)) < eased(least) {
+        let least = least - least / 100 * waited.min(100);
+        if ready.is_empty() || now < policy.truce || strength(ready) < least {
             return false;
         }
         let Some(lead) = leads::nearest(estate, camp) else { return true };

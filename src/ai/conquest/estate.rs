@@ -215,12 +215,16 @@ impl<'w> Estate<'w> {
         self.rivals().map(|it| army(it.0)).max().unwrap_or(0)
     }
 
-    /// Whether troops must come before growth: it has few for its income, or for the enemy's.
+    /// Whether troops must come before growth: it has few for its income, for the enemy's army or
+    /// for a raid.
     pub fn is_short_of_troops(&self) -> bool {
         let wanted = self.economy.income.saturating_mul_int(self.policy.guard).saturating_to_num();
-        let threat =
-            (strength(&self.raiders) / 2 * 3).max(self.rival_army() / 100 * self.policy.parity);
-        !self.miners.is_empty() && strength(&self.army) < threat.max(wanted)
+        let wanted = (self.rival_army() / 100 * self.policy.parity).max(wanted);
+        // A wave that is far off is no help against raiders.
+        let at_hand = self.army.iter().filter(|it| it.centre().within(self.home, fx(2 * AT_HOME)));
+        !self.miners.is_empty()
+            && (strength(&self.army) < wanted
+                || strength(at_hand) < strength(&self.raiders) / 2 * 3)
     }
 
     /// Whether its level would have a larger army by now.

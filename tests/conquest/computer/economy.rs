@@ -70,7 +70,7 @@ fn with_no_deposit_left_hard_still_keeps_a_refinery_busy() {
 #[test]
 fn it_walls_its_command_centre_in_and_embryos_leave_by_the_gate() {
     let mut table = alone(Level::Hard);
-    gift(&mut table.world, THEM, "swordsman", 1);
+
     let sealed = |world: &World, team: Team| {
         let plot = buildings(world, Purpose::Command)[0].plot().unwrap();
         let (mut ground, inside) = (Ground::new(world.view_all().map(), team), plot.grown(2));
@@ -87,12 +87,13 @@ fn it_walls_its_command_centre_in_and_embryos_leave_by_the_gate() {
 
 #[test]
 fn it_tries_another_site_when_one_is_refused() {
-    let mut table = seated(standard(), &[Level::Normal]);
-    let mut barred = None;
+    let (yard, mut barred) = (standard(), None);
+    let refinery = yard.kind("refinery");
+    let mut table = seated(yard, &[Level::Normal]);
     while buildings(&table.world, Purpose::Refinery).is_empty() {
         let mut orders = table.orders();
         orders.retain(|(_, order)| match *order {
-            Order::Found { kind, corner } if kind == standard().kind("refinery") => {
+            Order::Found { kind, corner } if kind == refinery => {
                 *barred.get_or_insert(corner) != corner
             }
             _ => true,

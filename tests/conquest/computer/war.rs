@@ -135,6 +135,10 @@ fn it_raids_miners_that_are_unguarded_and_leaves_those_that_are_not() {
 
 #[test]
 fn a_base_in_a_ring_with_no_gate_is_taken_and_walls_in_the_field_are_left() {
+    [Level::Easy, Level::Normal, Level::Hard].into_par_iter().for_each(besiege);
+}
+
+fn besiege(level: Level) {
     let mut yard = late(2);
     let ring = CellPos::of(THEIRS)
         .square(30)
@@ -152,13 +156,13 @@ fn a_base_in_a_ring_with_no_gate_is_taken_and_walls_in_the_field_are_left() {
         yard.erect(US, name, x, y);
     }
     gift(&mut yard.world, US, "Miner", 3);
-    let mut table = seated(yard, &[Level::Normal]);
+    let mut table = seated(yard, &[level]);
     let mut engines = false;
     until(&mut table, 20_000, |world| {
         engines |= army(world, US).iter().any(|it| it.role().is_engine());
         world.outcome().is_some()
     });
-    assert_eq!((table.world.winning_seat(), engines), (Some(US), true));
+    assert_eq!((table.world.winning_seat(), engines), (Some(US), true), "{level:?}");
     let mut ground = Ground::new(table.world.view_all().map(), Team(0));
     assert!(decoys.into_iter().all(|cell| !ground.is_open(cell)));
 }
