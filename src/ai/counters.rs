@@ -171,7 +171,7 @@ impl Fighter {
             None => energy.min(foe.life),
         };
         let [cannon, missiles, discharger] = self.guns;
-        let splash = hit(product([missiles.shot, parts.missiles.splash.into()]), 0);
+        let splash = hit(product([missiles.shot, parts.missiles.splash]), 0);
         let splash = body.map_or(Fine::ZERO, |_| product([splash, under(parts.missiles.blast)]));
         let forks = i64::from(body.map_or(1, |_| parts.discharger.forks.max(1)));
         let shots = [
