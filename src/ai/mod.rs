@@ -103,7 +103,9 @@ impl Computer {
             Phase::Fighting { .. }
                 if !self.begun && (self.level != Level::Rush || view.terms().is_some()) =>
             {
-                (self.begun, self.wakes) = (true, view.tick() + 1 + 2 * u32::from(seat.0));
+                // In a duel that would only hand one of them the first move.
+                let apart = if view.sides().len() > 2 { 2 * u32::from(seat.0) } else { 0 };
+                (self.begun, self.wakes) = (true, view.tick() + 1 + apart);
                 return orders;
             }
             Phase::Placement if !side.ready && view.siege().is_some() => orders.push(Order::Ready),
