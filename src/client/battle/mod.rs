@@ -182,6 +182,9 @@ impl Battle {
             stage.camera.set_scale((fit * room).min(11.0));
             stage.camera.look_at(metres(middle));
             stage.camera.pan(egui::vec2(-60.0, 4.0));
+        } else if let Some(siege) = view.siege() {
+            stage.camera.set_scale(3.0);
+            stage.camera.look_at(metres(siege.castle().keep.centre()));
         }
         Self {
             game,

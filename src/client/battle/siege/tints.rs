@@ -12,6 +12,8 @@ use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, StrokeKind, vec2}
 
 /// How many of the best stretches of wall are marked, and how many of those with their values.
 const WANTED: (usize, usize) = (12, 3);
+/// Points a metre from which zones have plates, and from which those have room for words.
+const PLATES: (f32, f32) = (1.2, 2.9);
 const ORANGE: Color32 = Color32::from_rgb(255, 150, 40);
 
 /// The open ground of a castle, as runs of cells along rows: each with its zone, its first cell and
@@ -181,8 +183,8 @@ pub fn annotate(painter: &Painter, field: Field, castle: &Castle, taken: &mut Ve
     let (zones, team, (attacking, own)) =
         (&castle.zones, team_of(field.view), castle.for_player(field));
     label_walls(painter, field, castle, taken);
-    // From far out the labels would hide the castle.
-    for (id, zone) in zones.iter().filter(|_| field.camera.scale() > 1.2) {
+    let scale = field.camera.scale();
+    for (id, zone) in zones.iter().filter(|_| scale > PLATES.0) {
         let (word, colour) = if id == zones.field() {
             ("the field", FAINT)
         } else {
@@ -198,8 +200,11 @@ pub fn annotate(painter: &Painter, field: Field, castle: &Castle, taken: &mut Ve
             if id == ZoneId::KEEP && word.is_empty() { "the keep" } else { word }.into(),
             colour,
         ));
+        if scale < PLATES.1 {
+            lines = vec![(figure(own[id].value), TEXT)];
+        }
         // That of the keep hangs clear of the standard.
-        let drop = f32::from(id == ZoneId::KEEP) * (16.0 + field.camera.scale() * 4.0);
+        let drop = f32::from(id == ZoneId::KEEP && scale >= PLATES.1) * (12.0 + scale * 4.0);
         taken.push(label(
             painter,
             field.camera.to_screen(zone.middle) + vec2(0.0, drop),
