@@ -1,6 +1,6 @@
 //! What the guards do: meet raiders in numbers that will do, and otherwise gather in the camp.
 
-use super::estate::{Estate, strength};
+use super::estate::{AT_HOME, Estate, LATELY, strength};
 use crate::ai::general::General;
 use crate::ai::intelligence;
 use crate::ai::{mechanic, nearest, order, rush, task};
@@ -18,14 +18,11 @@ const BANDS: usize = 3;
 const AMPLE: u32 = 3;
 
 /// Raiders this many metres from home, or from most of the guards, are fought whatever the odds, as
-/// are those who have them in range.
+/// are those who have the camp in range.
 const AT_BAY: (i32, i32) = (60, 45);
 
 /// Guards that are idle further from their post than this many metres go back to it.
 const CAMP: i32 = 45;
-
-/// Ticks after a hit on a building for which guards look for whoever fired.
-const ALARM: u32 = 200;
 
 /// What it remembers of fighting at home.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -83,13 +80,20 @@ fn detach<'w>(
     let known = estate.intel.placed().filter(|it| it.at.within(at, fx(BAND + 30)));
     let menace = estate.menace(&all, &intelligence::force(known));
     let close = |it: &SquadView| {
-        band.iter()
-            .any(|foe| foe.centre().within(it.centre(), fx(AT_BAY.1).max(foe.range() + fx(15))))
+        let at_home = i32::from(it.centre().within(estate.home, fx(AT_HOME)));
+        let reach = |foe| ((estate.reach(foe) + fx(15)) * at_home).max(fx(AT_BAY.1));
+        band.iter().any(|foe| foe.centre().within(it.centre(), reach(foe)))
     };
     let cornered = at.within(estate.home, fx(AT_BAY.0))
         || strength(party.iter().filter(|it| close(it))) > strength(&party) / 2;
     let mut enough = party.len();
-    if !cornered && estate.is_daunted(strength(&all), menace) {
+    // An outpost is not worth an even fight, with the enemy's recruits nearer to it than its own.
+    let menace_out = if at.within(estate.home, fx(AT_HOME * 3 / 2)) {
+        menace
+    } else {
+        menace.saturating_add(menace / 2)
+    };
+    if !cornered && estate.is_daunted(strength(&all), menace_out) {
         enough = 0;
     } else if estate.policy.wary {
         party.sort_by_key(|it| it.centre().distance(at).to_bits() / it.speed().to_bits().max(1));
@@ -106,7 +110,7 @@ fn sniper(estate: &Estate) -> Option<Vec2> {
     let shelled = |it: &&BuildingView| {
         let mut hits =
             view.squad(it.id()).into_iter().flat_map(|it| it.robots()).flat_map(|it| it.hit);
-        hits.any(|tick| view.tick().saturating_sub(tick) < ALARM)
+        hits.any(|tick| view.tick().saturating_sub(tick) < LATELY)
     };
     let at = estate.base.iter().find(shelled)?.at();
     let seen = estate.intel.placed().filter(|it| it.at.within(at, it.range + fx(30)));

@@ -6,7 +6,7 @@ use crate::ai::counters::Force;
 use crate::ai::intelligence::{Intelligence, is_dangerous};
 use crate::ai::mechanic::is_scout;
 use crate::map::Ground;
-use crate::math::{Angle, Fine, Vec2, fx};
+use crate::math::{Angle, Fine, Fx, Vec2, fx};
 use crate::rules::Purpose;
 use crate::sim::{
     BuildingView, Chore, Economy, Errand, RobotView, Seat, SquadView, Status, View, Work,
@@ -17,7 +17,10 @@ const NEAR_BASE: i32 = 70;
 const NEAR_MINER: i32 = 45;
 
 /// So is one that can shoot at troops who are within so many metres of home.
-const AT_HOME: i32 = 100;
+pub const AT_HOME: i32 = 100;
+
+/// Ticks for which a shot is kept in mind.
+pub const LATELY: u32 = 200;
 
 /// One seat's side of a conquest.
 pub struct Estate<'w> {
@@ -64,7 +67,7 @@ impl<'w> Estate<'w> {
         let mut estate = Self {
             view: *view,
             level,
-            policy: Policy::of(level),
+            policy: Policy::at(level, view.tick()),
             intel,
             economy: view.economy()?,
             home,
@@ -93,10 +96,10 @@ impl<'w> Estate<'w> {
         let places = estate.army.iter().map(SquadView::centre);
         let at_home: Vec<_> = places.filter(|at| at.within(home, fx(AT_HOME))).collect();
         let raids = |foe: &SquadView| {
-            let (at, far) = (foe.centre(), foe.range().max(fx(NEAR_BASE)) + fx(10));
+            let (at, far) = (foe.centre(), estate.reach(foe).max(fx(NEAR_BASE)) + fx(10));
             estate.base.iter().any(|building| building.at().within(at, far))
                 || estate.miners.iter().any(|miner| miner.centre().within(at, fx(NEAR_MINER)))
-                || at_home.iter().any(|guard| guard.within(at, foe.range() + fx(15)))
+                || at_home.iter().any(|guard| guard.within(at, estate.reach(foe) + fx(15)))
         };
         estate.raiders = estate.foes().filter(raids).collect();
         Some(estate)
@@ -113,6 +116,13 @@ impl<'w> Estate<'w> {
     pub fn rivals(&self) -> impl Iterator<Item = (Seat, Vec2)> {
         let starts = self.view.sides().iter().map(|side| side.start.at.centre());
         (0..).map(Seat).zip(starts).filter(|it| self.is_rival(it.0))
+    }
+
+    /// How far an enemy is a threat. Artillery that stands idle in its own camp is none from afar.
+    pub fn reach(&self, foe: &SquadView) -> Fx {
+        let lately = |tick: u32| self.view.tick().saturating_sub(tick) < LATELY;
+        let fires = foe.robots().any(|it| it.fired.is_some_and(lately));
+        if fires { foe.range() } else { foe.range().min(fx(NEAR_BASE)) }
     }
 
     /// The enemy troops that are in sight.

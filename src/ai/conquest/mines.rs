@@ -42,9 +42,11 @@ impl Mines {
         }
         self.due = view.tick() + PROSPECT;
         let mut ground = estate.ground();
+        // How its own distance from a deposit may compare with an enemy's.
+        let most = if estate.policy.dredges { (2, 3) } else { (5, 4) };
         let ours = |cell: &CellPos| {
             let (at, far) = (cell.centre(), cell.centre().distance(home));
-            estate.rivals().all(|(_, start)| far * 4 < start.distance(at) * 5)
+            estate.rivals().all(|(_, start)| far / most.0 < start.distance(at) / most.1)
                 && !view.landmarks().any(|it| it.plot.centre().within(at, fx(70)))
         };
         for reach in REACHES {
@@ -111,10 +113,12 @@ impl Mines {
         }
     }
 
-    /// Another refinery, at the next deposit.
+    /// Another refinery: at the next deposit, or with none left behind the base, if it dredges.
     pub fn expand(&self, estate: &Estate, purse: &mut Purse) {
+        let dredges =
+            estate.policy.dredges && self.vacant(estate).is_none() && estate.is_comfortable();
         if estate.count(Purpose::Refinery) < estate.policy.refineries
-            && let Some(near) = self.next_site(estate)
+            && let Some(near) = self.next_site(estate).or(dredges.then(|| estate.place(-45, 55)))
         {
             purse.found(Purpose::Refinery, near);
         }

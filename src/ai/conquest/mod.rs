@@ -73,9 +73,7 @@ impl Conqueror {
         let purse = &mut Purse::new(estate, &mut self.surveyor, orders);
         let arm = |purse: &mut Purse| {
             troops::refill(estate, &self.campaign.guards(estate), purse);
-            if self.campaign.has_seen_walls() {
-                troops::build_engines(estate, purse);
-            }
+
             self.roster.arm(estate, purse);
         };
         self.mines.move_refineries(estate, purse);
@@ -83,7 +81,9 @@ impl Conqueror {
         builder::mend(estate, purse);
         builder::keep_power(estate, purse);
         self.mines.open_first(estate, purse);
-        if estate.miners.len() < 2 {
+        // With too few miners it would never have the troops that it wants.
+        let pits = if estate.raiders.is_empty() { estate.stage().max(1) } else { 1 };
+        if estate.miners.len() < 2 * pits {
             crews::hire(estate, &self.mines, purse);
         }
         builder::found_essentials(estate, purse);
@@ -99,6 +99,9 @@ impl Conqueror {
         works::support(estate, &mut self.hauled, purse);
         builder::fortify(estate, purse);
         self.mines.improve(estate, purse);
+        if !pressed && self.campaign.has_seen_walls() {
+            troops::build_engines(estate, purse);
+        }
         ring::wall_in(estate, purse);
         if !pressed && estate.wants_troops() {
             arm(purse);

@@ -9,6 +9,8 @@ use crate::ai::Level;
 pub struct Policy {
     /// How many refineries it runs at once.
     pub refineries: usize,
+    /// Whether it digs plain ground at home, sooner than hold a deposit that is half way to an enemy.
+    pub dredges: bool,
     /// The most miners of one refinery.
     pub crew: usize,
     /// The designs that it mines with, the best first.
@@ -47,10 +49,22 @@ pub struct Policy {
     pub walls: bool,
 }
 
+/// Ticks after its build-up for each hundredth by which it grows bolder, so that equals do not stall.
+const BOLDER: u32 = 400;
+
 impl Policy {
+    /// That of a level at a tick.
+    pub fn at(level: Level, tick: u32) -> Self {
+        let first = Self::of(level);
+        let bolder = (tick.saturating_sub(first.build_up) / BOLDER).min(first.margin / 3);
+        Self { margin: first.margin - bolder, nerve: first.nerve + bolder, ..first }
+    }
+
+    /// The same as the game begins.
     pub fn of(level: Level) -> Self {
         let normal = Self {
             refineries: 3,
+            dredges: false,
             crew: 4,
             miners: catalogue::MINERS,
             studies: 2,
@@ -61,7 +75,7 @@ impl Policy {
             memory: 6000,
             scouts: (1, 1800),
             truce: 9000,
-            build_up: 27_000,
+            build_up: 32_400,
             wave: 2000,
             margin: 130,
             nerve: 150,
@@ -92,6 +106,7 @@ impl Policy {
             Level::Normal => normal,
             Level::Hard => Self {
                 refineries: 4,
+                dredges: true,
                 crew: 6,
                 miners: catalogue::DREDGERS,
                 studies: 3,

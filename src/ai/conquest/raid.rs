@@ -34,9 +34,9 @@ pub struct Raid {
     probes: bool,
 }
 
-/// Whether a squad goes at 3 m/s, and so can get away from most that could catch it out.
-fn is_fast(squad: &SquadView) -> bool {
-    squad.speed() >= ratio(3, 10)
+/// Whether a squad is cheap enough to risk, and at 3 m/s can get away from most that it meets.
+fn is_fit(squad: &SquadView) -> bool {
+    squad.speed() >= ratio(3, 10) && squad.cost() <= PARTY.1
 }
 
 /// Where a party is going, and by way of where.
@@ -89,7 +89,7 @@ impl Raid {
     /// The fastest of some guards, if there is anything for them to go for. The first raid of a
     /// game `probes`.
     pub fn of(estate: &Estate, guards: &[SquadView], probes: bool) -> Option<Self> {
-        let mut party: Vec<_> = guards.iter().copied().filter(is_fast).collect();
+        let mut party: Vec<_> = guards.iter().copied().filter(is_fit).collect();
         party.sort_by_key(|it| (std::cmp::Reverse(it.speed()), it.strength()));
         let enough = (1..party.len()).find(|&n| strength(&party[..n]) >= PARTY.1);
         party.truncate(enough.unwrap_or(party.len()));

@@ -7,7 +7,7 @@ const HOME: Vec2 = Vec2::metres(60, 60);
 const THEIRS: Vec2 = Vec2::metres(340, 340);
 
 /// A tick by which every level is ready for war.
-const LATE: u32 = 28_800;
+const LATE: u32 = 32_400;
 
 /// A yard at that tick. Nobody has an income, so each has only what it is given.
 fn late(seats: usize) -> Yard {
