@@ -108,7 +108,9 @@ impl Computer {
                 (self.begun, self.wakes) = (true, view.tick() + 1 + apart);
                 return orders;
             }
-            Phase::Placement if !side.ready && view.siege().is_some() => orders.push(Order::Ready),
+            Phase::Placement if !side.ready && view.siege().is_some() => {
+                self.castellan.place(view, self.level, &mut orders)
+            }
             Phase::Fighting { .. } if !side.resigned && view.siege().is_some() => {
                 let hopeful = self.castellan.command(
                     view,

@@ -2,7 +2,7 @@
 
 use super::{CHUNK, CellPos, Chunk, ChunkPos, Holder, Map, Mark};
 use crate::math::{Fx, UNIT, Vec2};
-use crate::rules::{CellKind, CellKinds, Gait, Team};
+use crate::rules::{CellKind, CellKindId, CellKinds, Gait, Team};
 
 /// Reads many nearby cells quickly, by remembering the last chunk it was in.
 #[derive(Clone)]
@@ -91,6 +91,13 @@ impl<'map> Ground<'map> {
     pub fn is_scarred(&mut self, cell: CellPos) -> bool {
         let detail = self.patch(cell).map(|patch| patch.chunk.detail(cell));
         detail.is_some_and(|it| it.damage > 0 || it.mark == Some(Mark::Rubble))
+    }
+
+    /// Whether a cell is rubble or a ladder, on which nobody fights well.
+    pub fn is_treacherous(&mut self, cell: CellPos) -> bool {
+        self.patch(cell).is_some_and(|Patch { chunk, .. }| {
+            chunk.kind(cell) == CellKindId::LADDER || chunk.detail(cell).mark == Some(Mark::Rubble)
+        })
     }
 
     fn holder(&mut self, cell: CellPos) -> Option<Holder> {

@@ -75,7 +75,7 @@ pub struct CellKind {
     /// Whether only soldiers on foot stand here, and shoot and are shot at over walls.
     #[serde(default)]
     pub elevated: bool,
-    /// The share of arrows and cannon shots from lower ground that miss whoever stands here.
+    /// The share of arrows, splinters of stones and cannon shots from lower ground that miss whoever stands here.
     #[serde(default, deserialize_with = "up_to::<_, 1>")]
     pub cover: Fx,
     /// Whether hover hulls cross it, whatever its passability.

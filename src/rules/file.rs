@@ -136,7 +136,7 @@ mod tests {
     #[test]
     fn a_new_cell_kind_is_only_data() {
         let text =
-            "version = 1\n[cells.ice]\nid = 15\nsymbol = 'i'\ncolour = [1, 2, 3]\npassability = 2";
+            "version = 1\n[cells.ice]\nid = 17\nsymbol = 'i'\ncolour = [1, 2, 3]\npassability = 2";
         let book = Rulebook::parse("mine.toml", text).unwrap();
         assert_eq!(book.cells[book.cells.named("ice").unwrap()].passability, fx(2));
     }

@@ -14,6 +14,9 @@ pub struct SiegeRules {
     /// Seconds that it takes to raise ladders.
     #[serde(deserialize_with = "positive::<_, 600>")]
     pub ladders: Fx,
+    /// Attack and defence lost by a soldier who fights from rubble or a ladder.
+    #[serde(deserialize_with = "up_to::<_, 100>")]
+    pub scramble: Fx,
     /// What the computer values.
     pub values: SiegeValues,
 }

@@ -1,6 +1,7 @@
 //! Who stands where in a siege, and with what.
 
 use super::{Plan, SetupError, army, machines};
+
 use crate::map::{Sector, Start, Zones};
 use crate::math::{Angle, fx};
 use crate::rules::{KindId, People, Role, Team};
@@ -16,7 +17,7 @@ fn share(role: Role, attacks: bool) -> u32 {
         Role::Archer => [20, 37],
         Role::Cavalry => [7, 6],
         Role::Ram => [4, 0],
-        Role::Catapult => [12, 0],
+        Role::Catapult => [12, 4],
         Role::Robot => [0, 0],
     };
     if attacks { attack } else { defence }
@@ -98,7 +99,7 @@ fn sides(
         next += 1;
         plan.check_start(seat, start, team)?;
         let wall = zones.stretches().iter().map(|it| it.middle.distance(start.at.centre())).min();
-        let zone = Plan::room_for(attack).min(wall.unwrap_or_default() / 2).max(fx(4));
+        let zone = Plan::room_for(attack).min(wall.unwrap_or_default() * 2 / 3).max(fx(4));
         Ok(Side::new(team, People::default(), start, zone, attack))
     };
     teams.iter().enumerate().map(side).collect()
@@ -110,7 +111,7 @@ fn deploy(world: &mut World, seat: Seat) -> Result<(), Refusal> {
     let Some(siege) = view.siege() else { return Ok(()) };
     let attacks = side.team == siege.attackers;
     // Walls are no place for many machines.
-    let mut robots = machines::pick(rules, side.budget / 3);
+    let mut robots = machines::pick(rules, side.budget / 5);
     robots.retain(|(model, _)| !siege.castle().bans(model.design.hull.kind.name()));
     let left = side.budget - robots.iter().map(machines::price).sum::<u32>();
     let share = |kind: KindId| match siege.castle().bans(rules.soldiers.name(kind)) {

@@ -19,7 +19,7 @@ pub struct Intent {
 #[expect(missing_docs, reason = "each is described by its words")]
 pub enum Aim {
     Breach,
-    Escort,
+
     Gather,
     Scale,
     Storm,
@@ -33,7 +33,6 @@ pub enum Aim {
     FallBack,
     Retake,
     Rally,
-    Sally,
 }
 
 impl Aim {
@@ -41,7 +40,7 @@ impl Aim {
     pub fn words(self) -> &'static str {
         match self {
             Self::Breach => "Breaching",
-            Self::Escort => "Guarding engines",
+
             Self::Gather => "Gathering",
             Self::Scale => "Scaling the wall",
             Self::Storm => "Storming",
@@ -55,7 +54,6 @@ impl Aim {
             Self::FallBack => "Falling back",
             Self::Retake => "Retaking",
             Self::Rally => "Rallying to the keep",
-            Self::Sally => "Sallying",
         }
     }
 }

@@ -105,11 +105,11 @@ fn a_file_as_people_type_it_reads_like_a_clean_one() {
 #[test]
 fn a_rulebooks_own_kind_of_cell_can_be_drawn() {
     let book =
-        "version = 1\n[cells.ice]\nid = 15\nsymbol = 'e'\ncolour = [1, 2, 3]\npassability = 2";
+        "version = 1\n[cells.ice]\nid = 17\nsymbol = 'e'\ncolour = [1, 2, 3]\npassability = 2";
     let rules = Rulebook::parse("ice.toml", book).unwrap();
     let sector =
         Sector::parse("pond", "redlamp sector 1\nsize 2 1\ncells\n.e\nend", &rules).unwrap();
-    assert_eq!(sector.map.cell(CellPos::new(1, 0)).unwrap().kind, CellKindId(15));
+    assert_eq!(sector.map.cell(CellPos::new(1, 0)).unwrap().kind, CellKindId(17));
     assert!(parse(&sector.to_text()).unwrap_err().cause.contains("found `ice`"));
 }
 

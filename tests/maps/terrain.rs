@@ -8,9 +8,9 @@ use redlamp::rules::{CellKindId, Rulebook, Team};
 
 #[test]
 fn each_kind_of_cell_has_the_rulebooks_passability() {
-    let map = drawn(&[",:.^~%_B#SGR=HT"], "").map;
+    let map = drawn(&[",:.^~%_B#SGR=HT/L"], "").map;
     let mut ground = Ground::new(&map, Team(0));
-    let found: Vec<_> = (0..16).map(|x| ground.passability(CellPos::new(x, 0))).collect();
+    let found: Vec<_> = (0..18).map(|x| ground.passability(CellPos::new(x, 0))).collect();
     let mut expected: Vec<_> = map.kinds().iter().map(|(_, kind)| kind.passability).collect();
     expected.push(Fx::ZERO);
     assert_eq!(found, expected);

@@ -13,7 +13,7 @@ const NEAR: Fx = fx(45);
 const HORIZON: i32 = 120;
 
 /// A gap this many metres wide is a breach, unless an attacker wants a wider.
-pub const BREACH: u8 = 3;
+const BREACH: u8 = 3;
 
 /// How one zone stands. Strengths are in tonnes.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,6 +22,8 @@ pub struct ZoneState {
     pub value: Fx,
     /// The side's own strength in it.
     pub friends: u32,
+    /// Whether any of that is infantry.
+    pub(super) led: bool,
     /// The enemy's, as far as that is seen.
     pub enemies: u32,
     /// The enemy's strength in it and before its walls, less for being far off.
@@ -127,6 +129,7 @@ impl Appraisal {
             this.strength = this.strength.saturating_add(friend.strength());
             let zone = &mut this[zones.at(friend.centre())];
             zone.friends = zone.friends.saturating_add(friend.strength());
+            zone.led |= Arm::of(friend) == Arm::Infantry;
         }
         this.survey_walls(view.map(), zones, attackers, demands);
         enemies.iter().for_each(|enemy| this.count_enemy(zones, enemy));

@@ -1,12 +1,13 @@
-//! What the attackers' engines do: breach the wall that is worth most, and stone its defenders.
+//! The attackers' engines: which wall they go for, and where they work from.
 
-use super::Skill;
-use super::troops::{Arm, Batch};
+use super::appraisal::WallState;
+use super::batch::Batch;
+use super::troops::Arm;
 use crate::ai::{order, task};
 use crate::map::{Ground, Stretch, ZoneId};
-use crate::math::{Fx, Vec2, fx};
+use crate::math::{Vec2, fx};
 use crate::rules::Gait;
-use crate::sim::{Aim, Command, SquadView, Task};
+use crate::sim::{Aim, Command, Goal, SquadView, Task};
 
 /// A stretch of wall, and the zone from which it is attacked.
 #[derive(Clone, Copy)]
@@ -15,29 +16,79 @@ pub struct Mark<'a> {
     pub from: ZoneId,
 }
 
-impl<'w> Batch<'_, 'w> {
-    /// Whether a squad's weapons can break all that is left of a stretch.
-    pub fn can_break(&self, squad: &SquadView, stretch: &Stretch) -> bool {
-        let mut ground = Ground::new(self.view.map(), squad.team());
-        let mut kinds = stretch.cells().filter_map(|cell| ground.kind(cell));
-        squad.penetration() > 0
-            && kinds.all(|it| it.hit_points == 0 || it.is_harmed_by(squad.penetration()))
+impl<'a> Batch<'a, '_> {
+    /// The wall that is worth most, of those that an engine can break from a zone. The one that the
+    /// engines are `at` counts for more, or the army would march to and fro as defenders do.
+    pub fn pick_wall(
+        &self,
+        engine: &SquadView,
+        from: ZoneId,
+        at: Option<Vec2>,
+    ) -> Option<Mark<'a>> {
+        let value = |it: &Stretch, wall: &WallState| {
+            let kept = if wall.battered { 10 } else { 3 };
+            wall.value.saturating_mul_int(if at == Some(it.middle) { kept } else { 1 })
+        };
+        let walls = self.walls().filter(|it| it.1.value > 0);
+        let mut walls: Vec<_> = walls.map(|(it, wall)| (value(it, wall), it)).collect();
+        walls.sort_by_key(|it| std::cmp::Reverse(it.0));
+        let stretch = walls.into_iter().map(|it| it.1).find(|it| self.can_break(engine, it))?;
+        Some(Mark { stretch, from: self.appraisal.side_of(stretch, from)? })
     }
 
-    /// Sets an engine, or a robot's guns, on a wall. False if it must wait for infantry to clear
-    /// the ground that it would work from.
-    pub fn breach(&mut self, engine: &SquadView, mark: Mark, skill: Skill) -> bool {
+    /// The hit points that are left in a stretch.
+    pub fn hit_points(&self, stretch: &Stretch) -> u32 {
+        let (kinds, cells) =
+            (&self.view.rules().cells, stretch.cells().filter_map(|it| self.view.map().cell(it)));
+        cells.map(|it| u32::from(kinds[it.kind].hit_points.saturating_sub(it.detail.damage))).sum()
+    }
+
+    /// Whether a squad's weapons can break all that is left of a stretch.
+    fn can_break(&self, squad: &SquadView, stretch: &Stretch) -> bool {
+        let mut ground = Ground::new(self.view.map(), squad.team());
+        let mut kinds = stretch.cells().filter_map(|cell| ground.kind(cell));
+        kinds.all(|it| it.hit_points == 0 || it.is_harmed_by(squad.penetration()))
+    }
+
+    /// Sets an engine, or a robot's guns, on a wall. One that throws works from the best of some
+    /// `places`, and if `careful` from none that is under fire. False if it must wait.
+    pub fn breach(
+        &mut self,
+        engine: &SquadView,
+        mark: Mark,
+        places: &[Vec2],
+        careful: bool,
+    ) -> bool {
         let Mark { stretch, from } = mark;
         let mut ground = Ground::new(self.view.map(), engine.team()).at_gait(Gait::Level);
-        let Some(cell) = stretch.next_to_break(&mut ground, from, skill.breach) else {
-            return false;
-        };
-        let weights = &self.view.rules().siege.values;
-        let value = |zone| self.appraisal.value_to(Arm::Engine, zone, self.zones, weights);
-        let own = self.zone_of(engine);
-        let in_range = engine.centre().within(cell.centre(), engine.range());
-        if !self.can_break(engine, stretch) || (!in_range && value(from) < value(own)) {
-            return false;
+        let cell = stretch.next_to_break(&mut ground, from, self.craft.breach);
+        let Some(cell) = cell.filter(|_| self.can_break(engine, stretch)) else { return false };
+        let (own, reach) = (self.zone_of(engine), engine.range() * 4 / 5);
+        let exposed = |at: Vec2| careful && self.is_under_fire(at);
+        if !engine.front().at.within(cell.centre(), reach + fx(5)) || exposed(engine.centre()) {
+            let fits = |&at: &Vec2| {
+                at.within(stretch.middle, reach)
+                    && self.admits(self.zones.at(at), engine)
+                    && !exposed(at)
+            };
+            let mut posts: Vec<_> = places.iter().copied().filter(fits).collect();
+            posts.sort_by_cached_key(|&at| {
+                at.distance(engine.centre()) - at.distance(stretch.middle) * 2
+            });
+            let weights = &self.view.rules().siege.values;
+            let value = |zone| self.appraisal.value_to(Arm::Engine, zone, self.zones, weights);
+            let waits = (self.appraisal[from].enemies > 0 && value(from) < value(own))
+                || !self.admits(from, engine)
+                || exposed(stretch.middle);
+            let kept = Self::kept(engine, posts.iter().copied());
+            match self.claim(kept.into_iter().chain(posts)) {
+                Some(at) => {
+                    self.send(engine, Aim::Breach, Goal::Point(at));
+                    return true;
+                }
+                None if waits => return false,
+                None => {}
+            }
         }
         self.intend(engine, Aim::Breach, stretch.middle);
         let at_work = match task(engine) {
@@ -48,23 +99,5 @@ impl<'w> Batch<'_, 'w> {
             order([*engine], Command::Breach(cell), self.orders);
         }
         true
-    }
-
-    /// Has an engine throw at the best of the enemies round a place that it can reach with few
-    /// steps. False if there are none.
-    pub fn bombard(&mut self, engine: &SquadView, round: Vec2) -> bool {
-        let reaches = |foe: &&SquadView| {
-            engine.range() > Fx::ZERO
-                && engine.can_harm(foe)
-                && foe.centre().within(engine.centre(), engine.range() + fx(12))
-        };
-        let worth = |foe: &&SquadView| {
-            let kept = 2 + u32::from(task(engine) == Task::Attack(foe.id()));
-            let shoots = 1 + u32::from(foe.range() > Fx::ZERO);
-            let metres = foe.centre().distance(round).to_num::<u32>();
-            u64::from(foe.strength()) * u64::from(100 * kept * shoots) / u64::from(30 + metres)
-        };
-        let best = self.enemies.iter().filter(reaches).max_by_key(worth).copied();
-        self.set_on(engine, Aim::Cover, best.as_slice())
     }
 }

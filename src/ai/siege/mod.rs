@@ -6,49 +6,31 @@
 //! on where another left off.
 
 mod appraisal;
+mod assault;
 mod attack;
+mod batch;
+mod camp;
+mod craft;
 mod defence;
 mod engines;
+mod storm;
 mod troops;
 mod values;
 
 pub use appraisal::{Appraisal, WallState, ZoneState};
+pub(super) use storm::Storm;
 
 use super::battle::rush;
 use super::{Level, mechanic, order, task};
-use crate::map::{CellPos, Ground, Zones};
-use crate::math::{Vec2, fx};
-use crate::rules::Gait;
-use crate::sim::{Command, Goal, Order, SquadView, Task, View};
+use crate::map::{CellPos, Ground};
+use crate::math::Vec2;
+use crate::rules::{Gait, Role};
+use crate::sim::{Command, Company, Goal, Order, SquadView, Task, View};
 use attack::{Attack, Prospect};
+use craft::Craft;
 use defence::Defence;
 use serde::{Deserialize, Serialize};
 use troops::{Arm, is_armed, strength};
-
-/// What a level knows of siegecraft.
-#[derive(Clone, Copy)]
-struct Skill {
-    /// The width of the breach that it makes before it goes in, in metres.
-    breach: u8,
-    /// It waits out of bowshot, breaks off a lost assault, masses its defence and bars breaches.
-    wary: bool,
-    /// It stones the defenders before and during an assault, and shoots from ramparts that it takes.
-    bombards: bool,
-    /// It stands loose under fire, and clear of a wall that is being stoned.
-    spreads: bool,
-}
-
-impl Skill {
-    fn of(level: Level) -> Self {
-        let (wary, hard) = (level != Level::Easy, level == Level::Hard);
-        Self {
-            breach: if wary { 7 } else { 3 },
-            wary,
-            bombards: hard && true,
-            spreads: hard && true,
-        }
-    }
-}
 
 /// What the computer remembers of a siege, on either side of the walls.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -58,7 +40,15 @@ pub(super) struct Castellan {
 }
 
 impl Castellan {
-    /// Adds this batch's orders for some squads. Says whether they could still win.
+    /// Adds its orders for the placement phase, which end with its being ready.
+    pub fn place(&self, view: &View, level: Level, orders: &mut Vec<Order>) {
+        if Craft::of(level).gunner {
+            buy_catapults(view, orders);
+        }
+        orders.push(Order::Ready);
+    }
+
+    /// Adds this batch's orders for some squads. Says whether their side could still win.
     pub fn command<'w>(
         &mut self,
         view: &View<'w>,
@@ -70,25 +60,56 @@ impl Castellan {
         else {
             return true;
         };
-        let (attacks, skill) = (first.team() == siege.attackers, Skill::of(level));
-        let enemies: Vec<_> = view.enemies().collect();
-        let troops = mechanic::command(own, &enemies, false, orders);
-        let enemies: Vec<_> = enemies.into_iter().filter(is_armed).collect();
+        let (attacks, craft) = (first.team() == siege.attackers, Craft::of(level));
+        let (scouts, own): (Vec<_>, Vec<_>) = own.iter().partition(|it| mechanic::is_scout(it));
+        let mut enemies: Vec<_> = view.enemies().collect();
+        let troops = [mechanic::command(&own, &enemies, false, orders), scouts].concat();
+        enemies.retain(is_armed);
         match (attacks, level) {
             (true, Level::Rush) => rush_in(view, &troops, siege.castle().keep.centre(), orders),
             (false, Level::Rush) => {
                 rush(&troops, &enemies, view.sides()[0].start.at.centre(), orders)
             }
-            (false, _) => {
-                self.defence.command(view, zones, siege.attackers, skill, &troops, &enemies, orders)
-            }
+            // Defenders may yet be saved by the clock.
+            (false, _) => self.defence.command(view, zones, craft, [&troops, &enemies], orders),
             (true, _) => {
-                let prospect = self.attack.command(view, zones, skill, &troops, &enemies, orders);
-                let spent = strength(own) * 3 < strength(&enemies);
-                return !spent && (prospect != Prospect::Hopeless || troops.len() < own.len() / 2);
+                let prospect = self.attack.command(view, zones, craft, [&troops, &enemies], orders);
+                let team: Vec<_> =
+                    view.squads().filter(|it| it.team() == siege.attackers).collect();
+                let allied = team.iter().any(|it| it.id().seat != first.id().seat);
+                let spent =
+                    strength(&team) < strength(&enemies) / 3 && view.keep_falls_in().is_none();
+                return !spent && (allied || prospect != Prospect::Hopeless);
             }
         }
         true
+    }
+}
+
+/// Trades for catapults those who are of little use at a wall: riders, and of defenders all but
+/// archers and steady infantry.
+fn buy_catapults(view: &View, orders: &mut Vec<Order>) {
+    let Some((seat, siege)) = view.seat().zip(view.siege()) else { return };
+    let (rules, side) = (view.rules(), &view.sides()[usize::from(seat.0)]);
+    let mut kinds = rules
+        .soldiers
+        .fielded(side.people)
+        .filter(|it| !siege.castle().bans(rules.soldiers.name(it.0)));
+    let Some((kind, _)) = kinds.find(|it| it.1.role == Role::Catapult) else { return };
+    let idle = |it: &SquadView| match it.role() {
+        Role::Cavalry => true,
+        Role::Berserker | Role::Spear | Role::Robot => side.team != siege.attackers,
+        _ => false,
+    };
+    let sold: Vec<_> = view.own().filter(idle).take(crate::sim::ORDER_SQUAD_LIMIT).collect();
+    let (squad, tonnes) = (
+        Company::usual(kind, rules),
+        view.budget_left() + sold.iter().map(SquadView::cost).sum::<u32>(),
+    );
+    let count = tonnes / squad.cost(rules).max(1);
+    if count > 0 && !sold.is_empty() {
+        orders.push(Order::Dismiss { squads: sold.iter().map(SquadView::id).collect() });
+        orders.extend((0..count).map(|_| Order::Muster { companies: vec![squad] }));
     }
 }
 
@@ -108,60 +129,5 @@ fn rush_in(view: &View, troops: &[SquadView], keep: Vec2, orders: &mut Vec<Order
             Some(wall) => order([*squad], Command::Breach(wall), orders),
             None => order([*squad], Command::AttackMove(Goal::Point(keep)), orders),
         }
-    }
-}
-
-/// An attack on a base that may be walled in.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Storm {
-    /// The place that it last looked round, the tick, and the zones that it found.
-    survey: Option<(Vec2, u32, Option<Zones>)>,
-    attack: Attack,
-}
-
-impl Storm {
-    /// If walls part some troops from a place, and they can get through, adds the orders that take
-    /// them in and says so.
-    pub fn command<'w>(
-        &mut self,
-        view: &View<'w>,
-        level: Level,
-        keep: Vec2,
-        troops: &[SquadView<'w>],
-        enemies: &[SquadView<'w>],
-        orders: &mut Vec<Order>,
-    ) -> bool {
-        /// Ticks after which it looks again at a place that was not walled in, and at one that was.
-        const AGAIN: [u32; 2] = [300, 6000];
-        let Some(leader) = super::nearest(troops, keep) else { return false };
-        self.survey.take_if(|(at, tick, zones)| {
-            !at.within(keep, fx(10)) || view.tick() > *tick + AGAIN[usize::from(zones.is_some())]
-        });
-        let near = leader.centre().within(keep, fx(2 * Zones::BASE_REACH));
-        if self.survey.is_none() && near && wall_before(view, &leader, keep).is_some() {
-            let outside = CellPos::of(leader.centre());
-            let zones =
-                Zones::derive(view.map(), CellPos::of(keep), outside, Zones::BASE_REACH, &[]);
-            *self = Self { survey: Some((keep, view.tick(), zones)), attack: Attack::default() };
-        }
-        let Some((_, _, Some(zones))) = &self.survey else { return false };
-        let (mut batch, skill) = (Vec::new(), Skill::of(level));
-        let troops: Vec<_> = troops.iter().copied().filter(is_armed).collect();
-        let enemies: Vec<_> = enemies.iter().copied().filter(is_armed).collect();
-        let working = self.attack.command(view, zones, skill, &troops, &enemies, &mut batch)
-            == Prospect::Working;
-        orders.extend(batch.into_iter().filter(|_| working));
-        let meant: Vec<_> = troops
-            .iter()
-            .filter(|it| !working && it.intent().is_some())
-            .map(SquadView::id)
-            .collect();
-        orders.extend((!meant.is_empty()).then_some(Order::Intend { squads: meant, intent: None }));
-        working
-    }
-
-    /// Whether the place that it last looked at is walled in.
-    pub fn is_walled(&self) -> bool {
-        self.survey.as_ref().is_some_and(|survey| survey.2.is_some())
     }
 }

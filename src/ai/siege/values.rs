@@ -3,6 +3,7 @@
 
 use super::appraisal::{Appraisal, Demands};
 use super::troops::Arm;
+
 use crate::map::{Ground, Stretch, ZoneId, Zones};
 use crate::math::{Fx, Vec2, fx, ratio};
 use crate::rules::{Gait, SiegeValues, Team};
@@ -57,16 +58,31 @@ impl Appraisal {
                 .filter_map(|cell| ground.kind(cell))
                 .map(|kind| i32::from(kind.hit_points));
             let toil = ratio(lane.sum::<i32>() / i32::from(stretch.width()) / 100, 40);
-            let value =
-                fx(10) * self.weakness(behind, weights) * when(inwards > 0, weights.best_wall, 5)
-                    / when(inwards < 0, weights.best_wall, 5)
-                    / by(weights.best_wall, times(wall.enemies, self.strength / 4))
-                    / when(joined, weights.one_breach, 200)
-                    * when(wall.battered, Fx::ONE, 1)
-                    * when(wall.gap.is_some(), Fx::ONE, 1)
-                    / when(demands.shuns(stretch.middle) || stretch.width() < 5, Fx::ONE, 50)
-                    / by(ratio(1, 2), toil)
-                    / by(ratio(1, 40), stretch.middle.distance(park).min(fx(2000)));
+            let wing = stretch.inward().right() * fx(12);
+            let cramped = [wing, -wing].iter().any(|&wing| {
+                zones.at(stretch.before(behind, fx(8)) + wing) != behind
+                    || !ground.is_clear(
+                        stretch.before(behind, fx(8)),
+                        stretch.before(behind, fx(8)) + wing,
+                    )
+            });
+            let value = fx(10) / when(cramped, Fx::ONE, 1)
+                * self.weakness(behind, weights)
+                * when(inwards > 0, weights.best_wall, 5)
+                / when(inwards < 0, weights.best_wall, 5)
+                / by(weights.best_wall, times(wall.enemies, self.strength / 4))
+                / when(joined, weights.one_breach, 200)
+                * when(wall.battered, Fx::ONE, 1)
+                * when(wall.gap.is_some(), Fx::ONE, 1)
+                / when(demands.shuns(stretch.middle) || stretch.width() < 5, Fx::ONE, 50)
+                / by(ratio(1, 2), toil)
+                / by(
+                    ratio(1, 25),
+                    stretch
+                        .before(side, fx(if side == zones.field() { 70 } else { 10 }))
+                        .distance(park)
+                        .min(fx(2000)),
+                );
             self.walls[n].value = value.max(Fx::DELTA);
         }
     }
@@ -94,10 +110,15 @@ impl Appraisal {
         match arm {
             Arm::Infantry => self[id].value,
             Arm::Cavalry => self[id].value * when(id == zones.field(), weights.open_field, 30),
-            Arm::Shooter | Arm::Engine => {
+            Arm::Shooter | Arm::Engine | Arm::Follower => {
                 self[id].value / when(self[id].enemies > 0, weights.infantry_first, 30)
             }
         }
+    }
+
+    /// Whether a zone next to the keep is lost.
+    pub(super) fn is_last_stand(&self, zones: &Zones) -> bool {
+        zones.iter().any(|(id, zone)| zone.number == 1 && id != zones.field() && self[id].lost)
     }
 
     /// Judges which zones are lost, given those that `were`, and values the rest.
@@ -112,10 +133,10 @@ impl Appraisal {
             let state = self[id];
             let overrun = weights.fall_back > 0
                 && Fx::ONE
-                    < times(state.enemies, state.friends + self.strength / 16)
-                        * weights.fall_back
-                        * 100
-                        / 100;
+                    < times(
+                        state.enemies.saturating_mul(2).min(state.threat),
+                        state.friends + self.strength / 16,
+                    ) * weights.fall_back;
             let neighbours = || zone.neighbours.iter().filter(|&&it| it != zones.field());
             let help =
                 neighbours().fold(state.friends, |sum, &it| sum.saturating_add(self[it].friends));
@@ -135,8 +156,7 @@ impl Appraisal {
                 outer.map(|&it| &self[it])
             };
             let pressed = |it: &super::ZoneState| it.besieged && !it.lost && it.threat > 0;
-            let rallies = id == ZoneId::KEEP
-                && zones.iter().any(|(it, zone)| zone.number == 1 && self[it].lost);
+            let rallies = id == ZoneId::KEEP && self.is_last_stand(zones);
             let near = times(state.threat, most);
             let value = worth(zone.number) / 10
                 * by(weights.threat, near * near * 12)

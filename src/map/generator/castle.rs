@@ -10,8 +10,9 @@ use std::ops::Range;
 /// The most rings round a keep.
 pub const RING_LIMIT: u8 = 3;
 
-/// From the middle of the keep to its outer face, and the thickness of its wall and of cross walls.
-const KEEP: i32 = 17;
+/// From the middle of the keep to its outer face.
+const KEEP: i32 = 20;
+/// The thickness of cross walls and of gates.
 const PLAIN_WALL: i32 = 3;
 /// A ring's wall, from outside: the parapet, the rampart, and one cell that holds the stairs.
 const PARAPET: i32 = 2;
@@ -51,7 +52,8 @@ impl Castle {
         let kinds = vec![None; (4 * span * span) as usize];
         let mut castle = Self { middle, outer: [KEEP; 4], kinds, span };
         let door = rng.below(4) as usize;
-        castle.keep(door);
+        castle.fill(0, -KEEP..KEEP, -KEEP..KEEP, Kind::EARTH);
+        castle.ring([KEEP; 4], &[door], &[]);
         for ring in 1..=usize::from(rings) {
             let inner = castle.outer;
             castle.outer = inner.map(|face| face + WARD.0 + rng.below(WARD.1 as u32 + 1) as i32);
@@ -103,17 +105,6 @@ impl Castle {
         }
     }
 
-    fn keep(&mut self, door: usize) {
-        self.fill(0, -KEEP..KEEP, -KEEP..KEEP, Kind::STONE_WALL);
-        let hall = PLAIN_WALL - KEEP..KEEP - PLAIN_WALL;
-        self.fill(0, hall.clone(), hall.clone(), Kind::EARTH);
-        for side in 0..4 {
-            let turret = hall.end..KEEP + 2;
-            self.fill(side, turret.clone(), turret, Kind::STONE_WALL);
-        }
-        self.fill(door, hall.end..KEEP, -GATE..GATE, Kind::GATE);
-    }
-
     /// Builds the ring whose faces are [`Self::outer`]. Stone comes first, and is then hollowed.
     fn ring(&mut self, inner: Faces, gates: &[usize], crossed: &[usize]) {
         for (kind, outside, inside) in [(Kind::STONE_WALL, 0, 0), (Kind::RAMPART, PARAPET, 1)] {
@@ -155,7 +146,7 @@ impl Castle {
         let face = self.outer[side];
         self.fill(side, face - WALL..face + JUT, -GATE - 1..GATE + 1, Kind::STONE_WALL);
         self.fill(side, face - WALL..face + JUT, -GATE..GATE, Kind::ROAD);
-        self.fill(side, (inner + face) / 2..face + TRACK.start, -2..2, Kind::ROAD);
+        self.fill(side, (inner + face) / 2 - JUT..face + TRACK.start, -2..2, Kind::ROAD);
         self.fill(side, face - PLAIN_WALL..face, -GATE..GATE, Kind::GATE);
     }
 }

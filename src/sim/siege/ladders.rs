@@ -12,6 +12,9 @@ use serde::{Deserialize, Serialize};
 /// The thickest parapet that ladders reach over, in cells.
 const PARAPET: i32 = 3;
 
+/// The most cells of a rampart that a squad stands across.
+const RAMPART: i32 = 4;
+
 /// Ladders that are raised at once reach this many cells to either side.
 const WING: i32 = 1;
 
@@ -126,7 +129,13 @@ impl World {
         let (team, facing) = (squad.team, Angle::of(climb.top.centre() - climb.foot.centre()));
         let mut ground = squad.ground(&self.map);
         if climb.cells().all(|cell| ground.is_open(cell)) {
-            let post = Post { at: climb.top.centre(), facing, files: squad.files };
+            // Its ranks need the whole depth of the rampart, and as many files as that leaves.
+            let (dx, dy) = climb.step();
+            let walk = (0..RAMPART).map(|n| climb.top.offset(dx * n, dy * n));
+            let walk: Vec<_> =
+                walk.take_while(|&cell| ground.kind(cell).is_some_and(|it| it.elevated)).collect();
+            let files = squad.alive.div_ceil(walk.len().saturating_sub(1).max(1) as u16);
+            let post = Post { at: walk.last().unwrap_or(&climb.top).centre(), facing, files };
             return self.take_up(index, Task::AttackMove(post));
         }
         let there = squad.ranks.head.at.within(climb.foot.centre(), CARRY);

@@ -5,7 +5,7 @@ use super::wounds::Wound;
 use super::{Action, Dice, Field, NOBODY, Soldiers, Squad};
 use crate::map::{CellPos, Ground};
 use crate::math::{Angle, Fx, Rng, Vec2, ratio};
-use crate::rules::{Melee, Rulebook, SoldierKind, Spear, Weapon};
+use crate::rules::{Melee, Rulebook, SoldierKind, Spear, Team, Weapon};
 use crate::sim::{Event, Hit, World, ticks};
 
 /// The side of a soldier that something comes from.
@@ -108,6 +108,9 @@ impl World {
             if all.deed[victim].action == Action::Block { Fx::ONE } else { rules.melee.unguarded };
         let (attack, defence) =
             (kind.attack * cramped(kind.spear) + bonus, foe.defence * guard * cramped(foe.spear));
+        let mut ground = Ground::new(&self.map, Team(0));
+        let mut stumbles = |n: usize| i32::from(ground.is_treacherous(CellPos::of(all.at[n])));
+        let attack = attack + rules.siege.scramble * (stumbles(victim) - stumbles(i));
         if !dice.chance(chance_to_hit(attack, defence, &rules.melee)) {
             return;
         }

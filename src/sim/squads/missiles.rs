@@ -129,7 +129,9 @@ impl World {
                 if self.squads[all.squad[victim] as usize].team == team {
                     return;
                 }
-                if at.within(landed.to, missile.blast) {
+                if at.within(landed.to, missile.blast)
+                    && !self.is_sheltered(landed.from, at, &mut dice)
+                {
                     field.wounds.push(Wound { victim, hit: hit(missile.splash) });
                 }
                 if at.within(landed.to, rules.soldiers[all.kind[victim]].radius + GRAZE) {
