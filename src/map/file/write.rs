@@ -33,9 +33,11 @@ impl Sector {
         lines.extend(self.castle.iter().flat_map(|castle| siege::lines(castle, keep)));
         let runs = match map.recipe() {
             Some(Recipe { number, seats, region, rings, .. }) => {
-                let region = (region != Recipe::usual_region(number))
-                    .then(|| format!(":{}", word_for(&Region::ALL, region)))
-                    .unwrap_or_default();
+                let region = if region == Recipe::usual_region(number) {
+                    String::new()
+                } else {
+                    format!(":{}", word_for(&Region::ALL, region))
+                };
                 let rings = rings.map(|rings| format!(" rings {rings}")).unwrap_or_default();
                 lines.push(format!("generate {number}{region} seats {seats}{rings}"));
                 let cells = map.changed().keys().flat_map(|place| place.cells());
