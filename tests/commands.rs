@@ -118,7 +118,8 @@ fn bad_input_is_refused_with_its_cause() {
         ("match --teams 1,1", "", "at least two"),
         ("match --teams 1,2,3", "", "one for each player"),
         ("match --army 1", "", "an army must cost from 5"),
-        ("match --mode siege", "", "only `--mode battle`"),
+        ("match --mode arena", "", "only the modes battle, siege and conquest"),
+        ("match --mode siege --map willow_ford", "", "has no castle"),
         ("tournament --games 2 --only 1-2", "", "numbered 0 to 1"),
         ("tournament --games 2 --tour --map willow_ford", "", "--map sector:NUMBER"),
         (
