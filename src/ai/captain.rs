@@ -43,6 +43,9 @@ impl Captain {
             Order::Command { squads, command, queue } => {
                 Some(Order::Proxy { squads, command, queue })
             }
+            Order::Intend { squads, intent, .. } => {
+                Some(Order::Intend { squads, intent, proxy: true })
+            }
             // A program is the player's own, and outlasts the captain's command.
             Order::Program { .. } => None,
             order => Some(order),

@@ -2,7 +2,7 @@
 
 use super::{Plan, SetupError, army, machines};
 
-use crate::map::{Sector, Start, Zones};
+use crate::map::{CellPos, Sector, Start, Zones};
 use crate::math::{Angle, fx};
 use crate::rules::{KindId, People, Role, Team};
 use crate::sim::{Event, Order, Refusal, Seat, Side, Siege, World};
@@ -17,7 +17,7 @@ fn share(role: Role, attacks: bool) -> u32 {
         Role::Archer => [20, 37],
         Role::Cavalry => [7, 6],
         Role::Ram => [4, 0],
-        Role::Catapult => [12, 4],
+        Role::Catapult => [9, 8],
         Role::Robot => [0, 0],
     };
     if attacks { attack } else { defence }
@@ -47,7 +47,10 @@ pub fn build(plan: &Plan) -> Result<World, SetupError> {
 /// The sector with every gate of its castle in the defenders' hands.
 fn with_gates_shut(sector: &Sector, zones: &Zones, defenders: Team) -> Sector {
     let (mut sector, kinds) = (sector.clone(), sector.map.kinds());
-    for at in zones.stretches().iter().filter(|it| it.gate).flat_map(|it| it.cells()) {
+    let (low, high) = zones.bounds();
+    let cells = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| CellPos::new(x, y)));
+    let walls = zones.stretches().iter().filter(|it| it.gate).flat_map(|it| it.cells());
+    for at in cells.filter(|&it| zones.of(it) != zones.field()).chain(walls) {
         sector.map.change(at, |cell| {
             cell.detail.owner =
                 kinds[cell.kind].owners_only.then_some(defenders).or(cell.detail.owner);

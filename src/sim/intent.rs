@@ -88,11 +88,20 @@ impl World {
         }
     }
 
-    /// Notes what squads are meant to do.
-    pub(super) fn intend(&mut self, seat: Seat, ids: &[SquadId], intent: Option<Intent>) {
+    /// Notes what squads are meant to do: by `proxy`, only for those that are still handed over.
+    pub(super) fn intend(
+        &mut self,
+        seat: Seat,
+        ids: &[SquadId],
+        intent: Option<Intent>,
+        proxy: bool,
+    ) {
         let intent = intent.map(|it| Intent { at: self.map.clamp(it.at), ..it });
         for index in self.addressed(seat, ids).unwrap_or_default() {
-            self.squads[index as usize].intent = intent;
+            let squad = &mut self.squads[index as usize];
+            if squad.delegated || !proxy {
+                squad.intent = intent;
+            }
         }
     }
 }

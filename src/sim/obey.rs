@@ -48,7 +48,9 @@ impl World {
             (Order::Proxy { squads, command, queue }, _) => {
                 self.command_by_proxy(seat, squads, *command, *queue)
             }
-            (Order::Intend { squads, intent }, _) => self.intend(seat, squads, *intent),
+            (Order::Intend { squads, intent, proxy }, _) => {
+                self.intend(seat, squads, *intent, *proxy)
+            }
             (Order::SetFormation { squads, formation }, _) => {
                 for squad in self.addressed(seat, squads)? {
                     self.set_formation(squad, *formation);

@@ -44,6 +44,8 @@ pub enum Order {
         squads: Vec<SquadId>,
         /// What.
         intent: Option<Intent>,
+        /// Whether it is only for those that are still handed to the computer.
+        proxy: bool,
     },
     /// Changes how squads stand.
     SetFormation {

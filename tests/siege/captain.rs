@@ -37,7 +37,9 @@ fn any_command_takes_a_squad_back_even_from_an_order_that_is_on_its_way() {
         command: Command::Move(Goal::Point(at(FIELD))),
         queue: false,
     };
-    assert_eq!(siege.step(&[(ATTACKER, late)]), None);
+    let intent = Some(redlamp::sim::Intent { aim: Aim::Storm, at: at(FIELD) });
+    let note = Order::Intend { squads: vec![siege.ids[0]], intent, proxy: true };
+    assert_eq!(siege.step(&[(ATTACKER, late), (ATTACKER, note)]), None);
     let siege = siege.play(100);
     assert!(
         !siege.squad(0).is_delegated()

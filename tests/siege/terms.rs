@@ -113,3 +113,26 @@ fn a_siege_that_cannot_be_set_up_says_why() {
     assert!(fault(sector(&fort(), &rules), &[0, 1, 2]).contains("two teams"));
     assert!(fault(sector(&fort(), &rules), &[0, 0, 1]).contains("for 1 attackers, not 2"));
 }
+
+#[test]
+fn the_rear_ranks_of_robots_are_not_put_inside_the_castle() {
+    let mut world = build("", 2);
+    let squads = world.view(ATTACKER).own().map(|it| it.id()).collect();
+    let design = Box::new(Design::named("Warden").unwrap().clone());
+    world.apply(&[
+        (ATTACKER, Order::Dismiss { squads }),
+        (ATTACKER, Order::MusterRobots { design, count: 26 }),
+    ]);
+    let squads = vec![world.view(ATTACKER).own().next().unwrap().id()];
+    let place = |goal| (ATTACKER, Order::Place { squads: squads.clone(), goal });
+    let formation = redlamp::sim::Formation::Loose;
+    world.apply(&[
+        (ATTACKER, Order::SetFormation { squads: squads.clone(), formation }),
+        place(Goal::Point(at((60, 100)))),
+    ]);
+    let faces_away = Goal::Line(at((40, 99)), at((40, 101)));
+    assert_eq!(refusal(&world.apply(&[place(faces_away)])), None);
+    assert!(world.view(ATTACKER).own().flat_map(|it| it.robots()).any(|it| it.at.x > 100));
+    let (view, zones) = (world.view(ATTACKER), world.view_all().zones().unwrap());
+    assert!(view.own().flat_map(|it| it.robots()).all(|it| zones.at(it.at) == zones.field()));
+}

@@ -237,3 +237,27 @@ fn everyone_makes_for_the_keep_when_a_ward_beside_it_is_lost() {
     });
     assert!(with == 8 && without < 6, "{with} squads against {without}");
 }
+
+#[test]
+fn of_two_walls_that_lead_further_in_that_before_the_lower_number_is_worth_more() {
+    let cross = "set 78,99 to 107,101 kind stone_wall\nset 193,99 to 222,101 kind stone_wall\n";
+    let troops = [(ATTACKER, "catapult", 1, (53, 100)), (DEFENDER, "archer", 1, (250, 190))];
+    let siege =
+        siege(&(rings() + cross), "set 78,74 to 79,83 kind earth\n", "", [IDLE, IDLE], &troops);
+    let appraisal =
+        Appraisal::of(&siege.world().view(ATTACKER), siege.zones(), Team(0), Team(0), &[]);
+    let walls = siege.zones().stretches().iter().zip(&appraisal.walls);
+    let best = walls.max_by_key(|it| it.1.value).unwrap().0;
+    assert_eq!(siege.zones()[best.inner].number, 1);
+}
+
+#[test]
+fn the_largest_weights_overflow_nothing() {
+    let names = "weakness infantry_first open_field best_wall one_breach threat besieged fall_back retake rally";
+    let weights: String = names.split(' ').map(|it| format!("siege.values.{it} = 10\n")).collect();
+    let troops =
+        garrison(&[(ATTACKER, "swordsman", 150, (125, 70)), (ATTACKER, "catapult", 4, (130, 88))]);
+    let mut siege = siege(&fort(), "set 138,92 damage 50\n", &weights, [NORMAL, NORMAL], &troops);
+    assert!(siege.until(300, |it| values(it, DEFENDER, [KEEP])[0] > 500_000.0));
+    assert_eq!(siege.play(300).world().validate(), Ok(()));
+}

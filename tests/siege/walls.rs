@@ -161,3 +161,14 @@ fn a_gate_opens_only_for_defenders_and_they_do_not_leave_by_it_unbidden() {
     siege.command(1, Command::Attack(siege.ids[0]));
     assert!(siege.until(1500, |it| it.squad(0).alive() == 0));
 }
+
+#[test]
+fn ladders_that_are_left_are_not_raised() {
+    let mut siege =
+        Siege::new(&walls(), "", [IDLE, IDLE], &[(ATTACKER, "swordsman", 5, (104, 72)), BYSTANDER]);
+    siege.command(0, Command::Scale(CellPos::new(108, 72)));
+    assert!(siege.until(50, |it| it.world().view_all().ladders().count() == 1));
+    siege.command(0, Command::Move(Goal::Point(at((60, 72)))));
+    assert!(siege.until(150, |it| it.world().view_all().ladders().count() == 0));
+    assert_eq!(kind(&siege, CellPos::new(108, 72)), CellKindId::STONE_WALL);
+}

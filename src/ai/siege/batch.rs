@@ -78,7 +78,7 @@ impl<'a, 'w> Batch<'a, 'w> {
     pub fn intend(&mut self, squad: &SquadView, aim: Aim, at: Vec2) {
         if squad.intent().is_none_or(|old| old.aim != aim || !old.at.within(at, fx(3))) {
             let intent = Some(Intent { aim, at });
-            self.orders.push(Order::Intend { squads: vec![squad.id()], intent });
+            self.orders.push(Order::Intend { squads: vec![squad.id()], intent, proxy: false });
         }
     }
 
@@ -127,8 +127,8 @@ impl<'a, 'w> Batch<'a, 'w> {
         let legs = (from.distance(to).to_num::<i32>() / LEG).min(12) + 1;
         let waypoint = |n: i32| {
             let at = from + (to - from) / legs * fx(n);
-            let (out, metres) = (at - wall(at)).split()?;
-            Some(wall(at) + out * metres.max(berth))
+            let out = at - wall(at);
+            (out != Vec2::ZERO).then(|| wall(at) + out.with_length(out.length().max(berth)))
         };
         let needed = |at: &Vec2| !at.within(from, fx(12)) && !at.within(to, fx(12));
         (0..=legs).filter_map(waypoint).filter(needed).collect()

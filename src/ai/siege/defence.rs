@@ -123,7 +123,7 @@ impl<'a, 'w> Batch<'a, 'w> {
         };
         self.walls().filter(|it| faces_out(it.0)).max_by_key(|(stretch, wall)| {
             let width = wall.gap.map_or(0, |gap| i32::from(gap.width));
-            let metres = (stretch.middle - enemy).rough_length().to_num::<i32>();
+            let metres = stretch.middle.distance(enemy).to_num::<i32>();
             (2 + 2 * width + 6 * i32::from(wall.battered)) * 10_000 / (40 + metres)
         })
     }

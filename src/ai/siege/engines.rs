@@ -47,7 +47,8 @@ impl<'a> Batch<'a, '_> {
     fn can_break(&self, squad: &SquadView, stretch: &Stretch) -> bool {
         let mut ground = Ground::new(self.view.map(), squad.team());
         let mut kinds = stretch.cells().filter_map(|cell| ground.kind(cell));
-        kinds.all(|it| it.hit_points == 0 || it.is_harmed_by(squad.penetration()))
+        // Ladders bar the way to engines, and cannot be broken.
+        kinds.all(|it| (it.hit_points == 0 && !it.elevated) || it.is_harmed_by(squad.penetration()))
     }
 
     /// Sets an engine, or a robot's guns, on a wall. One that throws works from the best of some

@@ -55,6 +55,7 @@ impl Storm {
             orders.push(Order::Intend {
                 squads: troops.iter().map(SquadView::id).collect(),
                 intent: None,
+                proxy: false,
             });
         }
         prospect == Prospect::Working

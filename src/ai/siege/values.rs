@@ -58,31 +58,31 @@ impl Appraisal {
                 .filter_map(|cell| ground.kind(cell))
                 .map(|kind| i32::from(kind.hit_points));
             let toil = ratio(lane.sum::<i32>() / i32::from(stretch.width()) / 100, 40);
-            let wing = stretch.inward().right() * fx(12);
-            let cramped = [wing, -wing].iter().any(|&wing| {
-                zones.at(stretch.before(behind, fx(8)) + wing) != behind
-                    || !ground.is_clear(
-                        stretch.before(behind, fx(8)),
-                        stretch.before(behind, fx(8)) + wing,
-                    )
-            });
-            let value = fx(10) / when(cramped, Fx::ONE, 1)
-                * self.weakness(behind, weights)
-                * when(inwards > 0, weights.best_wall, 5)
-                / when(inwards < 0, weights.best_wall, 5)
-                / by(weights.best_wall, times(wall.enemies, self.strength / 4))
-                / when(joined, weights.one_breach, 200)
-                * when(wall.battered, Fx::ONE, 1)
-                * when(wall.gap.is_some(), Fx::ONE, 1)
-                / when(demands.shuns(stretch.middle) || stretch.width() < 5, Fx::ONE, 50)
-                / by(ratio(1, 2), toil)
-                / by(
-                    ratio(1, 25),
-                    stretch
-                        .before(side, fx(if side == zones.field() { 70 } else { 10 }))
-                        .distance(park)
-                        .min(fx(2000)),
-                );
+            let (wing, yard) = (stretch.inward().right() * fx(12), stretch.before(behind, fx(8)));
+            let cramped = [yard + wing, yard - wing]
+                .iter()
+                .any(|&end| zones.at(end) != behind || !ground.is_clear(yard, end));
+            let depth =
+                i32::from(zones[zones.field()].number.saturating_sub(zones[behind].number)).min(8);
+            let stand = stretch.before(side, fx(if side == zones.field() { 70 } else { 10 }));
+            let merits = [
+                self.weakness(behind, weights),
+                when(inwards > 0, weights.best_wall, 5),
+                by(weights.best_wall, fx(depth - 1).max(Fx::ZERO)),
+                when(wall.battered, Fx::ONE, 1),
+                when(wall.gap.is_some(), Fx::ONE, 1),
+            ];
+            let faults = [
+                when(inwards < 0, weights.best_wall, 5),
+                by(weights.best_wall, times(wall.enemies, self.strength / 4)),
+                when(joined, weights.one_breach, 200),
+                when(cramped, Fx::ONE, 1),
+                when(demands.shuns(stretch.middle) || stretch.width() < 5, Fx::ONE, 50),
+                by(ratio(1, 2), toil),
+                by(ratio(1, 25), stand.distance(park).min(fx(2000))),
+            ];
+            let value = merits.into_iter().fold(fx(10), Fx::saturating_mul);
+            let value = faults.into_iter().fold(value, |value, fault| value / fault);
             self.walls[n].value = value.max(Fx::DELTA);
         }
     }
@@ -158,13 +158,15 @@ impl Appraisal {
             let pressed = |it: &super::ZoneState| it.besieged && !it.lost && it.threat > 0;
             let rallies = id == ZoneId::KEEP && self.is_last_stand(zones);
             let near = times(state.threat, most);
-            let value = worth(zone.number) / 10
-                * by(weights.threat, near * near * 12)
-                * when(pressed(&state), weights.besieged, 4)
-                * when(outside().any(pressed), weights.besieged / 2, 1)
-                * when(outside().any(|it| it.lost), weights.fall_back, 2)
-                * when(state.retaken, weights.retake, 2);
-            let value = value.saturating_mul(when(rallies, weights.rally, 100));
+            let merits = [
+                by(weights.threat, near * near * 12),
+                when(pressed(&state), weights.besieged, 4),
+                when(outside().any(pressed), weights.besieged / 2, 1),
+                when(outside().any(|it| it.lost), weights.fall_back, 2),
+                when(state.retaken, weights.retake, 2),
+                when(rallies, weights.rally, 100),
+            ];
+            let value = merits.into_iter().fold(worth(zone.number) / 10, Fx::saturating_mul);
             self[id].value = if state.lost { Fx::ZERO } else { value };
         }
     }

@@ -3,7 +3,7 @@
 
 use crate::map::{Cell, CellPos, Ground};
 use crate::math::{Angle, Fx, Vec2, fx};
-use crate::rules::{CellKindId, Gait, Team};
+use crate::rules::{CellKindId, Gait, SEAT_LIMIT, Team};
 use crate::sim::check::{Checked, ensure};
 use crate::sim::squads::{Field, Post, Task};
 use crate::sim::{Event, Refusal, World, ticks};
@@ -24,8 +24,8 @@ const CARRY: Fx = fx(7);
 /// Soldiers within so many metres of ladders hold them up, or throw them down.
 const GRIP: Fx = fx(4);
 
-/// The most that stand or are being raised in a world.
-const LADDER_LIMIT: usize = 256;
+/// The most that a team has, standing or being raised.
+const LADDER_LIMIT: usize = 128;
 
 /// A way up a wall.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -138,7 +138,8 @@ impl World {
             let post = Post { at: walk.last().unwrap_or(&climb.top).centre(), facing, files };
             return self.take_up(index, Task::AttackMove(post));
         }
-        let there = squad.ranks.head.at.within(climb.foot.centre(), CARRY);
+        let (head, foot) = (squad.ranks.head.at, climb.foot.centre());
+        let there = head.within(foot, CARRY) && ground.is_clear(head, foot);
         squad.foe = None;
         if Climb::from_foot(&mut ground, climb.foot, climb.step()) != Some(climb)
             || (squad.way.cut_off && !squad.is_marching() && !there)
@@ -146,16 +147,16 @@ impl World {
             return self.finish(index);
         }
         if there
-            && self.ladders.len() < LADDER_LIMIT
+            && self.ladders.iter().filter(|it| it.team == team).count() < LADDER_LIMIT
             && self.ladders.iter().all(|it| it.climb != climb)
         {
             let raised = self.tick + ticks(self.rules.siege.ladders);
             self.ladders.push(Ladder { climb, team, raised, parapet: Vec::new() });
         }
-        self.go(index, climb.foot.centre(), Some(facing));
+        self.go(index, foot, Some(facing));
     }
 
-    /// Ladders go up when they are due, and come down when only enemies have hold of them.
+    /// Ladders go up when they are due, unless they have been left, and come down when only enemies have hold of them.
     pub(in crate::sim) fn tend_ladders(&mut self, field: &mut Field) {
         let mut ladders = std::mem::take(&mut self.ladders);
         ladders.retain_mut(|ladder| {
@@ -173,7 +174,7 @@ impl World {
                     self.raise(ladder, field.events);
                     return !ladder.parapet.is_empty();
                 }
-                return self.tick < ladder.raised;
+                return friends;
             }
             let falls = enemies && !friends && !climbers;
             for &(at, kind, damage) in ladder.parapet.iter().filter(|_| falls) {
@@ -209,7 +210,8 @@ impl World {
                 && ladder.parapet.iter().all(|it| self.rules.cells.contains(it.1))
         };
         ensure(
-            self.ladders.len() <= LADDER_LIMIT && self.ladders.iter().all(sound),
+            self.ladders.len() <= LADDER_LIMIT * usize::from(SEAT_LIMIT)
+                && self.ladders.iter().all(sound),
             "a ladder is out of range",
         )
     }

@@ -85,6 +85,12 @@ impl World {
         }
     }
 
+    /// Whether two points are both in the castle or both outside it, as they are if there is none.
+    pub(super) fn is_same_side_of_walls(&self, a: Vec2, b: Vec2) -> bool {
+        let zones = self.siege.as_ref().and_then(|siege| siege.zones(&self.map));
+        zones.is_none_or(|zones| (zones.at(a) == zones.field()) == (zones.at(b) == zones.field()))
+    }
+
     /// Refuses a kind of soldier or of hull that the map bans.
     pub(super) fn check_allowed(&self, name: &str) -> Result<(), Refusal> {
         let banned = self.siege.as_ref().is_some_and(|siege| siege.castle().bans(name));
@@ -101,7 +107,10 @@ impl World {
         let mut places: Vec<_> = ramparts.chain(wards).collect();
         places.sort_by_key(|&(rank, at, _)| (rank, (at - attack).norm()));
         let is_free = |at| !self.squads.iter().any(|squad| squad.centre.within(at, fx(10)));
-        let &(_, at, facing) = places.iter().find(|it| is_free(it.1)).or(places.last())?;
+        let &(_, at, facing) = places
+            .iter()
+            .find(|it| is_free(it.1))
+            .or(places.get(self.squads.len() % places.len().max(1)))?;
         Some(Post { at, facing: Angle::of(facing), files: 0 })
     }
 

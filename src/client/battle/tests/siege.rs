@@ -13,8 +13,8 @@ impl Desk<Battle> {
         let sector = Sector::open("sector:4:castle1", None, 2, &rules).unwrap();
         let plan = Plan { budget: 1500, ..Plan::new(sector, rules, vec![Player::Human; 2]) };
         let mut table = Table::new(&plan.in_mode(Mode::Siege)).unwrap();
-        table.world.apply(&[(Seat(attacking.into()), Order::Ready)]);
         prepare(&mut table.world);
+        table.world.apply(&[(Seat(attacking.into()), Order::Ready)]);
         let solo = Solo::at(table, Some(Seat((!attacking).into())));
         let battle = Battle::of(Game::Solo(Box::new(solo), Origin::Scenario));
         let keep = battle.view().siege().unwrap().castle().keep;
@@ -67,7 +67,12 @@ fn defenders_are_placed_anywhere_in_the_castle_and_banned_designs_are_not_offere
 
 #[test]
 fn a_right_click_on_a_ramparts_wall_raises_ladders_and_a_refusal_says_why() {
-    let mut desk = Desk::besieged(true, |_| {});
+    let mut desk = Desk::besieged(true, |world| {
+        // One squad would not reach a wall that is manned.
+        let shooters = world.view(Seat(1)).own().filter(|it| it.range() > 0);
+        let squads = shooters.map(|squad| squad.id()).collect();
+        world.apply(&[(Seat(1), Order::Dismiss { squads })]);
+    });
     desk.press(Key::Enter);
     desk.wait(5);
     assert!(desk.reads("Clear the keep") && desk.reads("14:5"));
