@@ -17,7 +17,7 @@ fn share(role: Role, attacks: bool) -> u32 {
         Role::Archer => [20, 37],
         Role::Cavalry => [7, 6],
         Role::Ram => [4, 0],
-        Role::Catapult => [9, 8],
+        Role::Catapult => [9, 4],
         Role::Robot => [0, 0],
     };
     if attacks { attack } else { defence }

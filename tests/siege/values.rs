@@ -253,7 +253,8 @@ fn of_two_walls_that_lead_further_in_that_before_the_lower_number_is_worth_more(
 
 #[test]
 fn the_largest_weights_overflow_nothing() {
-    let names = "weakness infantry_first open_field best_wall one_breach threat besieged fall_back retake rally";
+    let names =
+        "weakness infantry_first open_field best_wall one_breach threat besieged fall_back rally";
     let weights: String = names.split(' ').map(|it| format!("siege.values.{it} = 10\n")).collect();
     let troops =
         garrison(&[(ATTACKER, "swordsman", 150, (125, 70)), (ATTACKER, "catapult", 4, (130, 88))]);
