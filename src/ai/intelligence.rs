@@ -46,7 +46,7 @@ pub struct Intelligence {
 /// Whether a squad can fight, as towers and rams can and miners cannot.
 pub fn is_dangerous(squad: &SquadView) -> bool {
     let works = squad.building().is_none_or(|building| building.operates());
-    works && squad.model().is_none_or(|model| model.figures.is_armed() || model.figures.is_ram())
+    works && super::fights(squad)
 }
 
 /// Some sightings as one force.
@@ -67,7 +67,6 @@ impl Intelligence {
     pub fn gather_for(&mut self, memory: u32, view: &View, enemies: &[SquadView]) {
         let tick = view.tick();
         for foe in enemies {
-            let armed = foe.model().is_none_or(|model| model.figures.is_armed());
             let sighting = Sighting {
                 seat: foe.id().seat,
                 team: foe.team(),
@@ -79,7 +78,7 @@ impl Intelligence {
                 is_building: foe.building().is_some(),
                 is_miner: view.terms().is_some() && foe.chore() == Some(Chore::Miner),
                 is_dangerous: is_dangerous(foe),
-                holds_ground: armed && !foe.flies(),
+                holds_ground: foe.is_armed() && !foe.flies(),
             };
             self.seen.insert(foe.id(), sighting);
         }
@@ -134,7 +133,7 @@ impl Intelligence {
     pub fn is_hopeless(&self, view: &View, own: &[SquadView]) -> bool {
         let (Some(first), rules) = (own.first(), view.rules()) else { return false };
         let side = &view.sides()[usize::from(first.id().seat.0)];
-        let left = own.iter().fold(0, |sum: u32, squad| sum.saturating_add(squad.strength()));
+        let left = super::strength(own);
         let mustered = side.budget - view.budget_left();
         let ally = |squad: SquadView| {
             let seat = squad.id().seat;

@@ -59,8 +59,7 @@ pub fn command<'w>(
     programs: bool,
     orders: &mut Vec<Order>,
 ) -> Vec<SquadView<'w>> {
-    let fights = |squad: &SquadView| figures(squad).is_none_or(Figures::is_armed);
-    let fighters: Vec<_> = own.iter().copied().filter(fights).collect();
+    let fighters: Vec<_> = own.iter().copied().filter(SquadView::is_armed).collect();
     let mut rest = Vec::new();
     for &squad in own {
         if programs && !fighters.is_empty() && is_scout(&squad) {

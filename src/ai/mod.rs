@@ -156,3 +156,13 @@ fn task(squad: &SquadView) -> Task {
 fn nearest<'w>(squads: &[SquadView<'w>], to: Vec2) -> Option<SquadView<'w>> {
     squads.iter().copied().min_by_key(|squad| (squad.centre() - to).norm())
 }
+
+/// What is left of some squads, in tonnes.
+fn strength<'a, 'w: 'a>(squads: impl IntoIterator<Item = &'a SquadView<'w>>) -> u32 {
+    squads.into_iter().fold(0, |sum, squad| sum.saturating_add(squad.strength()))
+}
+
+/// Whether a squad can do harm, if only by ramming.
+fn fights(squad: &SquadView) -> bool {
+    squad.is_armed() || squad.model().is_some_and(|model| model.figures.is_ram())
+}

@@ -1,4 +1,4 @@
-//! What each level knows of fighting. Levels differ in this and in reaction, and in nothing else.
+//! What each level knows of fighting. Levels differ in this, in reaction and in a conquest's policy.
 
 use super::Level;
 
@@ -27,6 +27,16 @@ pub struct Skill {
     pub spreads: bool,
     /// It trades part of the army that it is dealt for what would do better.
     pub musters: bool,
+    /// The width of the breach that it makes before it goes in, in metres.
+    pub breach: u8,
+    /// Besieging, it keeps out of bowshot, sends in no more than a breach has room for, shields
+    /// first and under covering fire, and breaks off an assault that is lost.
+    pub wary: bool,
+    /// Besieged, it keeps reserves in the inner zones, bars breaches, and keeps its archers from
+    /// ramparts that are being stoned.
+    pub deep: bool,
+    /// In a siege it brings more catapults, stones defenders before an assault, and picks its marks.
+    pub gunner: bool,
 }
 
 impl Skill {
@@ -44,6 +54,10 @@ impl Skill {
             screens: expert,
             spreads: expert,
             musters: expert,
+            breach: if sound { 7 } else { 3 },
+            wary: sound,
+            deep: sound,
+            gunner: expert,
         }
     }
 }

@@ -44,10 +44,16 @@ impl CellPos {
         Self::new(self.x + dx, self.y + dy)
     }
 
+    /// The rectangle of cells from this one to another to its south-east, row by row.
+    #[inline]
+    pub fn through(self, last: Self) -> impl Iterator<Item = Self> {
+        (self.y..=last.y).flat_map(move |y| (self.x..=last.x).map(move |x| Self::new(x, y)))
+    }
+
     /// The square of cells up to `reach` columns and rows away, row by row from the north-west.
     #[inline]
     pub fn square(self, reach: i32) -> impl Iterator<Item = Self> {
-        (-reach..=reach).flat_map(move |dy| (-reach..=reach).map(move |dx| self.offset(dx, dy)))
+        self.offset(-reach, -reach).through(self.offset(reach, reach))
     }
 }
 

@@ -42,6 +42,9 @@ pub const NORMAL_SPEED: u32 = 30;
 /// The most seats in a match.
 pub const SEAT_LIMIT: u8 = 8;
 
+/// The most that a seat's army may cost, in tonnes: some 25,000 soldiers and 600 robots.
+pub const BUDGET_LIMIT: u32 = 250_000;
+
 /// Seats that fight together, see for each other and share gates. Counted from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Team(pub u8);

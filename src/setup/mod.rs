@@ -103,8 +103,8 @@ pub struct Plan {
 impl Plan {
     /// The usual budget: about a dozen squads of soldiers, and eight of robots.
     pub const BUDGET: u32 = 4200;
-    /// The largest budget: some 25,000 soldiers and 600 robots a seat.
-    pub const BUDGET_LIMIT: u32 = 250_000;
+    /// The largest budget.
+    pub const BUDGET_LIMIT: u32 = crate::rules::BUDGET_LIMIT;
     /// Ticks in a real minute at normal speed.
     pub const MINUTE: u32 = 60 * NORMAL_SPEED;
     /// The usual time limit, in such minutes.

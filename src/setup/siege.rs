@@ -2,7 +2,7 @@
 
 use super::{Plan, SetupError, army, machines};
 
-use crate::map::{CellPos, Sector, Start, Zones};
+use crate::map::{Sector, Start, Zones};
 use crate::math::{Angle, fx};
 use crate::rules::{KindId, People, Role, Team};
 use crate::sim::{Event, Order, Refusal, Seat, Side, Siege, World};
@@ -48,7 +48,7 @@ pub fn build(plan: &Plan) -> Result<World, SetupError> {
 fn with_gates_shut(sector: &Sector, zones: &Zones, defenders: Team) -> Sector {
     let (mut sector, kinds) = (sector.clone(), sector.map.kinds());
     let (low, high) = zones.bounds();
-    let cells = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| CellPos::new(x, y)));
+    let cells = low.through(high);
     let walls = zones.stretches().iter().filter(|it| it.gate).flat_map(|it| it.cells());
     for at in cells.filter(|&it| zones.of(it) != zones.field()).chain(walls) {
         sector.map.change(at, |cell| {

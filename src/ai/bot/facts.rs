@@ -62,7 +62,7 @@ pub fn squad(view: &View, squad: SquadView) -> Plain {
         ("chore", squad.chore().map(|chore| chore.name()).into()),
         ("count", squad.alive().into()),
         ("strength", squad.strength().into()),
-        ("armed", squad.model().is_none_or(|model| model.figures.is_armed()).into()),
+        ("armed", squad.is_armed().into()),
         ("task", squad.tasks().next().map(word).into()),
     ];
     at(squad.centre(), more)

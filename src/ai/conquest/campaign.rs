@@ -2,12 +2,12 @@
 //! a wave. Meanwhile a few go raiding.
 
 use super::defence::{self, Defence};
-use super::estate::{Estate, strength};
+use super::estate::Estate;
 use super::leads;
 use super::raid::Raid;
 use super::wave::{self, Wave};
 use crate::ai::intelligence::{self, Sighting};
-use crate::ai::{Level, mechanic};
+use crate::ai::{Level, mechanic, strength};
 use crate::math::{Vec2, fx};
 use crate::rules::Purpose;
 use crate::sim::{Order, SquadView, stock_source};

@@ -1,7 +1,8 @@
 //! When a computer gives up: once it is plainly beaten, and so is every ally.
 
-use super::estate::{Estate, strength};
+use super::estate::Estate;
 use crate::ai::intelligence::is_dangerous;
+use crate::ai::strength;
 use crate::math::fx;
 use crate::rules::Purpose;
 use crate::sim::{Seat, SquadView};

@@ -1,9 +1,9 @@
 //! What the guards do: meet raiders in numbers that will do, and otherwise gather in the camp.
 
-use super::estate::{AT_HOME, Estate, LATELY, strength};
+use super::estate::{AT_HOME, Estate, LATELY};
 use crate::ai::general::General;
 use crate::ai::intelligence;
-use crate::ai::{mechanic, nearest, order, rush, task};
+use crate::ai::{mechanic, nearest, order, rush, strength, task};
 use crate::math::{Vec2, fx};
 use crate::sim::{BuildingView, Command, Goal, Order, SquadView, Task};
 use serde::{Deserialize, Serialize};

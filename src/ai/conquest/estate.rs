@@ -1,10 +1,10 @@
 //! All that a seat has and sees, sorted out once for a batch of orders.
 
 use super::policy::Policy;
-use crate::ai::Level;
 use crate::ai::counters::Force;
 use crate::ai::intelligence::{Intelligence, is_dangerous};
 use crate::ai::mechanic::is_scout;
+use crate::ai::{Level, strength};
 use crate::map::Ground;
 use crate::math::{Angle, Fine, Fx, Vec2, fx};
 use crate::rules::Purpose;
@@ -47,11 +47,6 @@ pub struct Estate<'w> {
 /// Whether a robot can take no orders, or has gone to recharge and should be given none.
 fn is_away(robot: RobotView) -> bool {
     robot.status != Status::Working || matches!(robot.errand, Some(Errand::Dock(_)))
-}
-
-/// What is left of the price of some squads, in tonnes.
-pub fn strength<'a, 'w: 'a>(squads: impl IntoIterator<Item = &'a SquadView<'w>>) -> u32 {
-    squads.into_iter().fold(0, |sum, squad| sum.saturating_add(squad.strength()))
 }
 
 impl<'w> Estate<'w> {

@@ -1,8 +1,8 @@
 //! A few fast troops sent after the enemy's miners. They take what is unguarded, and run from the rest.
 
-use super::estate::{Estate, strength};
+use super::estate::Estate;
 use crate::ai::intelligence::{self, Sighting};
-use crate::ai::{nearest, order, task};
+use crate::ai::{nearest, order, strength, task};
 use crate::map::CellPos;
 use crate::math::{Vec2, fx, ratio};
 use crate::rules::Purpose;

@@ -2,9 +2,10 @@
 //! it would add against the enemies that have been seen.
 
 use super::catalogue;
-use super::estate::{Estate, strength};
+use super::estate::Estate;
 use super::purse::Purse;
 use crate::ai::counters::{Fighter, Force};
+use crate::ai::strength;
 use crate::rules::{Model, Purpose, Role};
 use crate::sim::{Company, SquadView, Work};
 use serde::{Deserialize, Serialize};

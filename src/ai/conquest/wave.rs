@@ -1,11 +1,11 @@
 //! One body of troops on its way to destroy a command centre. The general fights its battles.
 
-use super::estate::{Estate, strength};
+use super::estate::Estate;
 use super::leads::{self, is_command};
 use crate::ai::general::General;
 use crate::ai::intelligence::{self, Sighting, is_dangerous};
 use crate::ai::siege::{Storm, wall_before};
-use crate::ai::{Level, mechanic, nearest, order, rush, scouting, task};
+use crate::ai::{Level, mechanic, nearest, order, rush, scouting, strength, task};
 use crate::map::Zones;
 use crate::math::{Vec2, fx};
 use crate::sim::{Command, Goal, Order, SquadId, SquadView, Task};

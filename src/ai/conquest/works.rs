@@ -1,8 +1,9 @@
 //! What buildings are set to make besides troops and miners: haulers, worms and research.
 
 use super::catalogue;
-use super::estate::{Estate, strength};
+use super::estate::Estate;
 use super::purse::Purse;
+use crate::ai::strength;
 use crate::math::{Fine, Vec2};
 use crate::rules::{Figures, Purpose, Technology};
 use crate::sim::{Chore, Order, SquadView, Stall, Work, WorkOrder};

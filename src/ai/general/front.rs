@@ -63,7 +63,7 @@ impl Unit<'_> {
 
     /// Whether it can do harm, if only by ramming.
     pub fn fights(&self) -> bool {
-        self.squad.model().is_none_or(|it| it.figures.is_armed() || it.figures.is_ram())
+        crate::ai::fights(&self.squad)
     }
 
     /// How far it must go to strike an enemy whose middle is so far from its own.
@@ -134,7 +134,7 @@ impl<'w> Front<'w> {
 
 /// What is left of some units.
 pub fn tonnes<'a, 'w: 'a>(units: impl IntoIterator<Item = &'a Unit<'w>>) -> u32 {
-    units.into_iter().fold(0, |sum, unit| sum.saturating_add(unit.squad.strength()))
+    crate::ai::strength(units.into_iter().map(|unit| &unit.squad))
 }
 
 fn contacts(own: &[Unit], foes: &[Unit]) -> Vec<Vec<Contact>> {

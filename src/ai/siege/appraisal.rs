@@ -24,7 +24,7 @@ pub struct ZoneState {
     pub friends: u32,
     /// Whether any of that is infantry.
     pub(super) led: bool,
-    /// The enemy's, as far as that is seen.
+    /// The enemy's strength in it, as far as that is seen.
     pub enemies: u32,
     /// The enemy's strength in it and before its walls, less for being far off.
     pub threat: u32,
@@ -122,7 +122,7 @@ impl Appraisal {
     ) -> Self {
         let alone = |(id, _): (ZoneId, _)| ZoneState { joined: [id.0; 2], ..ZoneState::default() };
         let mut this = Self { zones: zones.iter().map(alone).collect(), ..Self::default() };
-        let fights = |it: &SquadView| !it.flies() && super::troops::is_armed(it);
+        let fights = |it: &SquadView| !it.flies() && it.is_armed();
         let (friends, enemies): (Vec<_>, Vec<_>) =
             view.squads().filter(fights).partition(|it| it.team() == team);
         for friend in &friends {

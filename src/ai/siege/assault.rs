@@ -67,10 +67,7 @@ impl Batch<'_, '_> {
         // It gets through the wall before it picks an enemy, or it would make for the wrong side.
         let way_in = self.entrance(zone, squad.centre()).filter(|_| self.zone_of(squad) != zone);
         if let Some(breach) = way_in {
-            let spot = spots
-                .iter()
-                .copied()
-                .min_by_key(|&at| (at.within(breach, fx(10)), (at - breach).norm()));
+            let spot = self.spots_by(zone, breach, fx(10)).first().copied();
             self.send(squad, Aim::Storm, Goal::Point(spot.unwrap_or(middle)));
         } else if !self.set_on(squad, Aim::Storm, &self.foes_in(zone, squad)) {
             let kept = Self::kept(squad, spots.iter().copied());

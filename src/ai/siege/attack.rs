@@ -5,9 +5,9 @@
 use super::appraisal::{Appraisal, Demands};
 use super::batch::Batch;
 use super::camp::Camp;
-use super::craft::Craft;
-use super::troops::{Arm, aims, strength};
-
+use super::troops::{Arm, aims};
+use crate::ai::skill::Skill;
+use crate::ai::strength;
 use crate::map::{ZoneId, Zones};
 use crate::math::{Fx, Vec2};
 use crate::rules::{Gait, Role};
@@ -92,7 +92,7 @@ impl Attack {
         &mut self,
         view: &View<'w>,
         zones: &Zones,
-        craft: Craft,
+        skill: Skill,
         [troops, enemies]: [&[SquadView<'w>]; 2],
         orders: &mut Vec<Order>,
     ) -> Prospect {
@@ -103,19 +103,11 @@ impl Attack {
         };
         let demands = match host.engines.is_empty() {
             true => Demands { width: 0, shunned: &[] },
-            false => Demands { width: craft.breach, shunned: &self.failures },
+            false => Demands { width: skill.breach, shunned: &self.failures },
         };
         let mut appraisal = Appraisal::survey(view, zones, team, team, demands);
         appraisal.value_for_attack(view, zones, park, demands);
-        let batch = &mut Batch {
-            view,
-            zones,
-            appraisal: &appraisal,
-            craft,
-            enemies,
-            orders,
-            taken: Vec::new(),
-        };
+        let batch = &mut Batch::new(view, zones, &appraisal, skill, enemies, orders);
 
         let open =
             troops.iter().any(|it| appraisal.joins(batch.zone_of(it), ZoneId::KEEP, it.gait()));
@@ -133,13 +125,13 @@ impl Attack {
         self.lead_infantry(batch, &mut host, camp, front, storming);
         // Rams go under fire only when nothing else will do.
         let throws = host.engines.iter().any(|it| it.range() > Fx::ZERO);
-        let stones = craft.gunner
+        let stones = skill.gunner
             && self.assault.is_some_and(|it| appraisal[it.zone].enemies > appraisal.strength / 50);
         for engine in &host.engines {
-            let careful = craft.wary && throws && idle < PATIENCE[0];
+            let careful = skill.wary && throws && idle < PATIENCE[0];
             let busy = (stones && batch.bombard(engine, front))
                 || mark.is_some_and(|mark| batch.breach(engine, mark, &camp.safe, careful))
-                || (craft.wary && batch.bombard(engine, front));
+                || (skill.wary && batch.bombard(engine, front));
             if !busy {
                 batch.wait(engine, camp, false);
             }
@@ -150,7 +142,7 @@ impl Attack {
             } else {
                 Arm::of(squad)
             };
-            let covers = craft.wary && storming && self.assault.is_some() && arm == Arm::Shooter;
+            let covers = skill.wary && storming && self.assault.is_some() && arm == Arm::Shooter;
             match batch.objective(squad, arm, false).filter(|_| storming && arm != Arm::Follower) {
                 Some(zone) => batch.storm(squad, zone),
                 None if covers && batch.cover(squad, front) => {}
@@ -200,7 +192,7 @@ impl Attack {
             && state.friends < state.enemies;
         let lasted = now.saturating_sub(assault.since);
         if !host.engines.is_empty()
-            && ((bloodied && batch.craft.wary) || idle.min(lasted) > PATIENCE[1])
+            && ((bloodied && batch.skill.wary) || idle.min(lasted) > PATIENCE[1])
         {
             self.failures.extend(batch.breaches(zone).map(|it| it.0));
             self.failures.drain(..self.failures.len().saturating_sub(FAILURE_LIMIT));
@@ -210,7 +202,7 @@ impl Attack {
         // Stones do the infantry's work for as long as they find a mark and the clock allows.
         let began = if let Phase::Fighting { since } = batch.view.phase() { since } else { now };
         let left = began.saturating_add(batch.view.time_limit()).saturating_sub(assault.since);
-        let softening = batch.craft.gunner
+        let softening = batch.skill.gunner
             && lasted < SOFTENING.min(left / (3 + u32::from(zones[zone].number)))
             && (lasted < 60
                 || host.engines.iter().any(|it| aims(it, Aim::Cover) && it.foe().is_some()))
@@ -227,7 +219,7 @@ impl Attack {
         front: Vec2,
         storming: bool,
     ) {
-        let (wary, field) = (batch.craft.wary, batch.zones.field());
+        let (wary, field) = (batch.skill.wary, batch.zones.field());
         host.infantry.sort_by_key(|it| {
             (!aims(it, Aim::Storm), wary && it.role() != Role::Shield, (it.centre() - front).norm())
         });

@@ -2,8 +2,8 @@
 //! is news to the squad, so the same plan can be made again and again at no cost to its march.
 
 use super::appraisal::{Appraisal, WallState};
-use super::craft::Craft;
 use super::troops::Arm;
+use crate::ai::skill::Skill;
 use crate::ai::{Fighter, nearest, order, task};
 use crate::map::{CellPos, Stretch, ZoneId, Zones};
 use crate::math::{Fine, Fx, Vec2, fx};
@@ -21,7 +21,7 @@ pub struct Batch<'a, 'w> {
     pub view: &'a View<'w>,
     pub zones: &'a Zones,
     pub appraisal: &'a Appraisal,
-    pub craft: Craft,
+    pub skill: Skill,
     /// The armed enemies in sight.
     pub enemies: &'a [SquadView<'w>],
     pub orders: &'a mut Vec<Order>,
@@ -30,6 +30,25 @@ pub struct Batch<'a, 'w> {
 }
 
 impl<'a, 'w> Batch<'a, 'w> {
+    /// One that has given out no places yet.
+    pub fn new(
+        view: &'a View<'w>,
+        zones: &'a Zones,
+        appraisal: &'a Appraisal,
+        skill: Skill,
+        enemies: &'a [SquadView<'w>],
+        orders: &'a mut Vec<Order>,
+    ) -> Self {
+        Self { view, zones, appraisal, skill, enemies, orders, taken: Vec::new() }
+    }
+
+    /// A zone's spots, from the nearest that keeps `clear` of a point.
+    pub fn spots_by(&self, zone: ZoneId, point: Vec2, clear: Fx) -> Vec<Vec2> {
+        let mut spots = self.zones[zone].spots.clone();
+        spots.sort_by_key(|&at| (at.within(point, clear), (at - point).norm()));
+        spots
+    }
+
     /// The zone that a squad is in.
     pub fn zone_of(&self, squad: &SquadView) -> ZoneId {
         self.zones.at(squad.centre())
@@ -121,7 +140,7 @@ impl<'a, 'w> Batch<'a, 'w> {
         let (low, high) = (low.centre(), high.centre());
         let wall = |at: Vec2| Vec2::new(at.x.clamp(low.x, high.x), at.y.clamp(low.y, high.y));
         let berth = from.distance(wall(from)).max(to.distance(wall(to))).min(fx(80));
-        if !self.craft.wary || berth < fx(50) || wall(from).within(wall(to), fx(30)) {
+        if !self.skill.wary || berth < fx(50) || wall(from).within(wall(to), fx(30)) {
             return Vec::new();
         }
         let legs = (from.distance(to).to_num::<i32>() / LEG).min(12) + 1;
@@ -166,7 +185,7 @@ impl<'a, 'w> Batch<'a, 'w> {
             return false;
         };
         let rampart = ramparts.iter().find(|it| it.rampart == Some(CellPos::of(at)));
-        if !(self.craft.gunner && kept == Some(at) && self.pick_mark(squad, at)) {
+        if !(self.skill.gunner && kept == Some(at) && self.pick_mark(squad, at)) {
             let wing = rampart.map(|it| it.inward().right() * fx(7));
             let aim = if aim == Aim::Man && rampart.is_none() { Aim::Hold } else { aim };
             self.send(

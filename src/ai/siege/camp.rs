@@ -60,7 +60,7 @@ impl Batch<'_, '_> {
         let admits = |id| self.admits(id, squad) && (!ranges || id == zones.field());
         let open: Vec<_> = zones.iter().map(|it| admits(it.0)).collect();
         let fits = |&at: &Vec2| open[usize::from(zones.at(at).0)];
-        let places = if arm.is_melee() && !self.craft.wary { &camp.near } else { &camp.safe };
+        let places = if arm.is_melee() && !self.skill.wary { &camp.near } else { &camp.safe };
         let kept = Self::kept(squad, places.iter().copied().take(self.taken.len() + 24));
         let Some(at) = self.claim(kept.into_iter().chain(places.iter().copied()).filter(fits))
         else {

@@ -3,9 +3,9 @@
 
 use super::appraisal::{Appraisal, WallState};
 use super::batch::Batch;
-use super::craft::Craft;
-use super::troops::{Arm, aims, strength};
-use crate::ai::nearest;
+use super::troops::{Arm, aims};
+use crate::ai::skill::Skill;
+use crate::ai::{nearest, strength};
 use crate::map::{Stretch, ZoneId, Zones};
 use crate::math::{Fx, Vec2, fx};
 use crate::rules::Gait;
@@ -29,7 +29,7 @@ impl Defence {
         &mut self,
         view: &View<'w>,
         zones: &Zones,
-        craft: Craft,
+        skill: Skill,
         [troops, enemies]: [&[SquadView<'w>]; 2],
         orders: &mut Vec<Order>,
     ) {
@@ -43,15 +43,7 @@ impl Defence {
             return;
         }
         let enemy = self.enemy.unwrap_or(view.sides()[0].start.at.centre());
-        let batch = &mut Batch {
-            view,
-            zones,
-            appraisal: &appraisal,
-            craft,
-            enemies,
-            orders,
-            taken: Vec::new(),
-        };
+        let batch = &mut Batch::new(view, zones, &appraisal, skill, enemies, orders);
         let (melee, others): (Vec<_>, Vec<_>) =
             troops.iter().partition(|it| Arm::of(it).is_melee());
         let dangers: Vec<_> = zones.iter().map(|it| batch.weak_point(it.0, enemy)).collect();
@@ -59,7 +51,7 @@ impl Defence {
             [melee, others].iter().flat_map(|it| batch.share_out(it, enemy)).collect::<Vec<_>>()
         {
             match (Arm::of(&squad).is_melee(), dangers[usize::from(zone.0)]) {
-                (true, danger) => batch.bar(&squad, zone, danger.filter(|_| craft.deep), enemy),
+                (true, danger) => batch.bar(&squad, zone, danger.filter(|_| skill.deep), enemy),
                 (false, danger) => {
                     batch.shoot_from(&squad, zone, danger.map_or(enemy, |it| it.0.middle))
                 }
@@ -83,7 +75,7 @@ impl<'a, 'w> Batch<'a, 'w> {
             let claim = |&ZoneId(id): &ZoneId| {
                 let value = i64::from(self.appraisal[ZoneId(id)].value.to_bits());
                 // Archers see far from any wall, and a novice throws everything at the worst danger.
-                let value = match (self.craft.deep, Arm::of(&squads[0]).is_melee()) {
+                let value = match (self.skill.deep, Arm::of(&squads[0]).is_melee()) {
                     (true, false) => value.isqrt() << 16,
                     (true, true) => value << 8,
                     (false, _) => value * value.isqrt(),
@@ -128,13 +120,6 @@ impl<'a, 'w> Batch<'a, 'w> {
         })
     }
 
-    /// A zone's spots, from the nearest that keeps `clear` of a point.
-    fn spots_by(&self, zone: ZoneId, point: Vec2, clear: Fx) -> Vec<Vec2> {
-        let mut spots = self.zones[zone].spots.clone();
-        spots.sort_by_key(|&at| (at.within(point, clear), (at - point).norm()));
-        spots
-    }
-
     /// Has a squad that fights hand to hand clear a zone, or else stand where the enemy will come in.
     fn bar(
         &mut self,
@@ -174,8 +159,8 @@ impl<'a, 'w> Batch<'a, 'w> {
 
     /// Puts a shooter on a rampart near the `danger`, or behind the zone's infantry.
     fn shoot_from(&mut self, squad: &SquadView, zone: ZoneId, danger: Vec2) {
-        let (appraisal, deep, errand) = (self.appraisal, self.craft.deep, self.errand(squad, zone));
-        if self.craft.gunner
+        let (appraisal, deep, errand) = (self.appraisal, self.skill.deep, self.errand(squad, zone));
+        if self.skill.gunner
             && Arm::of(squad) == Arm::Engine
             && !appraisal[self.zone_of(squad)].lost
             && self.bombard(squad, danger)

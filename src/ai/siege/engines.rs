@@ -62,7 +62,7 @@ impl<'a> Batch<'a, '_> {
     ) -> bool {
         let Mark { stretch, from } = mark;
         let mut ground = Ground::new(self.view.map(), engine.team()).at_gait(Gait::Level);
-        let cell = stretch.next_to_break(&mut ground, from, self.craft.breach);
+        let cell = stretch.next_to_break(&mut ground, from, self.skill.breach);
         let Some(cell) = cell.filter(|_| self.can_break(engine, stretch)) else { return false };
         let (own, reach) = (self.zone_of(engine), engine.range() * 4 / 5);
         let exposed = |at: Vec2| careful && self.is_under_fire(at);

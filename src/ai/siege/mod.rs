@@ -10,7 +10,7 @@ mod assault;
 mod attack;
 mod batch;
 mod camp;
-mod craft;
+
 mod defence;
 mod engines;
 mod storm;
@@ -21,16 +21,16 @@ pub use appraisal::{Appraisal, WallState, ZoneState};
 pub(super) use storm::Storm;
 
 use super::battle::rush;
-use super::{Level, mechanic, order, task};
+use super::skill::Skill;
+use super::{Level, mechanic, order, strength, task};
 use crate::map::{CellPos, Ground};
 use crate::math::Vec2;
 use crate::rules::{Gait, Role};
 use crate::sim::{Command, Company, Goal, Order, SquadView, Task, View};
 use attack::{Attack, Prospect};
-use craft::Craft;
 use defence::Defence;
 use serde::{Deserialize, Serialize};
-use troops::{Arm, is_armed, strength};
+use troops::Arm;
 
 /// What the computer remembers of a siege, on either side of the walls.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -42,7 +42,7 @@ pub(super) struct Castellan {
 impl Castellan {
     /// Adds its orders for the placement phase, which end with its being ready.
     pub fn place(&self, view: &View, level: Level, orders: &mut Vec<Order>) {
-        if Craft::of(level).gunner {
+        if Skill::of(level).gunner {
             buy_catapults(view, orders);
         }
         orders.push(Order::Ready);
@@ -60,20 +60,20 @@ impl Castellan {
         else {
             return true;
         };
-        let (attacks, craft) = (first.team() == siege.attackers, Craft::of(level));
+        let (attacks, skill) = (first.team() == siege.attackers, Skill::of(level));
         let (scouts, own): (Vec<_>, Vec<_>) = own.iter().partition(|it| mechanic::is_scout(it));
         let mut enemies: Vec<_> = view.enemies().collect();
         let troops = [mechanic::command(&own, &enemies, false, orders), scouts].concat();
-        enemies.retain(is_armed);
+        enemies.retain(SquadView::is_armed);
         match (attacks, level) {
             (true, Level::Rush) => rush_in(view, &troops, siege.castle().keep.centre(), orders),
             (false, Level::Rush) => {
                 rush(&troops, &enemies, view.sides()[0].start.at.centre(), orders)
             }
             // Defenders may yet be saved by the clock.
-            (false, _) => self.defence.command(view, zones, craft, [&troops, &enemies], orders),
+            (false, _) => self.defence.command(view, zones, skill, [&troops, &enemies], orders),
             (true, _) => {
-                let prospect = self.attack.command(view, zones, craft, [&troops, &enemies], orders);
+                let prospect = self.attack.command(view, zones, skill, [&troops, &enemies], orders);
                 let team: Vec<_> =
                     view.squads().filter(|it| it.team() == siege.attackers).collect();
                 let allied = team.iter().any(|it| it.id().seat != first.id().seat);

@@ -1,9 +1,8 @@
 //! Besieging a base in a conquest, whose zones are derived from such walls as have been seen.
 
 use super::attack::{Attack, Prospect};
-use super::craft::Craft;
-use super::troops::is_armed;
 use super::wall_before;
+use crate::ai::skill::Skill;
 use crate::ai::{Level, nearest};
 use crate::map::{CellPos, Zones};
 use crate::math::{Vec2, fx};
@@ -45,10 +44,10 @@ impl Storm {
             *self = Self { survey: Some((keep, view.tick(), zones)), attack: Attack::default() };
         }
         let Some((_, _, Some(zones))) = &self.survey else { return false };
-        let enemies: Vec<_> = enemies.iter().copied().filter(is_armed).collect();
+        let enemies: Vec<_> = enemies.iter().copied().filter(SquadView::is_armed).collect();
         let mut batch = Vec::new();
         let prospect =
-            self.attack.command(view, zones, Craft::of(level), [troops, &enemies], &mut batch);
+            self.attack.command(view, zones, Skill::of(level), [troops, &enemies], &mut batch);
         if prospect == Prospect::Working {
             orders.append(&mut batch);
         } else if troops.iter().any(|it| it.intent().is_some()) {

@@ -22,7 +22,7 @@ impl Arm {
             Role::Ram | Role::Catapult => Self::Engine,
             Role::Cavalry => Self::Cavalry,
             Role::Archer => Self::Shooter,
-            Role::Robot if !is_armed(squad) => Self::Follower,
+            Role::Robot if !squad.is_armed() => Self::Follower,
             Role::Robot if squad.range() > Fx::ZERO => Self::Shooter,
             _ => Self::Infantry,
         }
@@ -31,16 +31,6 @@ impl Arm {
     pub fn is_melee(self) -> bool {
         matches!(self, Self::Infantry | Self::Cavalry)
     }
-}
-
-/// Whether a squad has weapons.
-pub fn is_armed(squad: &SquadView) -> bool {
-    squad.model().is_none_or(|model| model.figures.is_armed())
-}
-
-/// What some squads are worth, in tonnes.
-pub fn strength<'a, 'w: 'a>(squads: impl IntoIterator<Item = &'a SquadView<'w>>) -> u32 {
-    squads.into_iter().fold(0, |sum, squad| sum.saturating_add(squad.strength()))
 }
 
 /// Whether the computer last gave a squad some part.

@@ -3,7 +3,6 @@
 
 use super::appraisal::{Appraisal, Demands};
 use super::troops::Arm;
-
 use crate::map::{Ground, Stretch, ZoneId, Zones};
 use crate::math::{Fx, Vec2, fx, ratio};
 use crate::rules::{Gait, SiegeValues, Team};
@@ -52,7 +51,7 @@ impl Appraisal {
             let behind = stretch.beyond(side);
             let inwards = i32::from(zones[side].number) - i32::from(zones[behind].number);
             let joined = self.joins(side, behind, Gait::Level);
-            // What is left of its hit points, against those of a plain wall.
+            // The hit points that its cells have when whole, against those of a plain wall.
             let lane = stretch
                 .cells()
                 .filter_map(|cell| ground.kind(cell))

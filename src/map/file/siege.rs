@@ -4,10 +4,7 @@ use super::lines::Line;
 use super::patch;
 use crate::codec::text::FileError;
 use crate::map::{Castle, CellPos, Paint};
-use crate::rules::{HullType, Rulebook};
-
-/// The most that a map may give an army, in tonnes.
-const BUDGET_LIMIT: u32 = 250_000;
+use crate::rules::{BUDGET_LIMIT, HullType, Rulebook};
 
 /// The terms that a file has given so far.
 #[derive(Default)]

@@ -351,8 +351,7 @@ impl Survey {
                 )
             },
         );
-        let cells =
-            (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| CellPos::new(x, y)));
+        let cells = low.through(high);
         let cells =
             cells.map(|it| self.index(it).map_or(field, |it| id(self.pieces[it]))).collect();
         Zones { corner: low, width: high.x - low.x + 1, cells, zones, stretches }

@@ -125,7 +125,7 @@ impl World {
         for slot in squad.hull_slots(post, &self.rules) {
             let free = |outline: &Outline| {
                 self.map.clamp(outline.at) == outline.at
-                    && self.is_same_side_of_walls(post.at, outline.at)
+                    && self.is_in_castle(post.at) == self.is_in_castle(outline.at)
                     && !taken.iter().rev().any(|other| other.is_within(*outline, BERTH))
                     && (robot.hull.flies() || outline.fits(&mut ground))
             };

@@ -77,18 +77,17 @@ impl World {
     /// Whether a side may put a squad at a point: defenders in their castle, and others round their
     /// start but not in it.
     pub(super) fn may_place(&self, side: &Side, at: Vec2) -> bool {
-        let zones = self.siege.as_ref().and_then(|siege| siege.zones(&self.map));
-        let inside = zones.is_some_and(|zones| zones.at(at) != zones.field());
+        let inside = self.is_in_castle(at);
         match self.castle_of(side.team) {
             Some(_) => inside,
             None => !inside && side.start.at.centre().within(at, side.zone),
         }
     }
 
-    /// Whether two points are both in the castle or both outside it, as they are if there is none.
-    pub(super) fn is_same_side_of_walls(&self, a: Vec2, b: Vec2) -> bool {
+    /// Whether a point is in the castle, if there is one.
+    pub(super) fn is_in_castle(&self, at: Vec2) -> bool {
         let zones = self.siege.as_ref().and_then(|siege| siege.zones(&self.map));
-        zones.is_none_or(|zones| (zones.at(a) == zones.field()) == (zones.at(b) == zones.field()))
+        zones.is_some_and(|zones| zones.at(at) != zones.field())
     }
 
     /// Refuses a kind of soldier or of hull that the map bans.

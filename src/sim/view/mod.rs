@@ -333,6 +333,11 @@ impl<'w> SquadView<'w> {
         self.squad.build.range
     }
 
+    /// Whether it has weapons, as all soldiers do.
+    pub fn is_armed(&self) -> bool {
+        self.model().is_none_or(|model| model.figures.is_armed())
+    }
+
     /// The best penetration among its weapons.
     pub fn penetration(&self) -> u16 {
         self.squad.build.penetration

@@ -17,10 +17,15 @@ impl<'w> View<'w> {
         self.siege()?.zones(&self.world.map)
     }
 
+    /// The ticks for which the attackers must have the keep to themselves.
+    pub fn keep_hold(&self) -> u32 {
+        ticks(self.world.rules.siege.hold)
+    }
+
     /// The ticks until the attackers win, while they have the keep to themselves.
     pub fn keep_falls_in(&self) -> Option<u32> {
         let held = self.world.tick - self.siege()?.held_since?;
-        Some(ticks(self.world.rules.siege.hold).saturating_sub(held))
+        Some(self.keep_hold().saturating_sub(held))
     }
 
     /// The ladders that friends have, or that are in sight: standing, or being raised.

@@ -23,7 +23,7 @@ pub struct Floors(Vec<(ZoneId, CellPos, i32)>);
 impl Floors {
     pub fn of(zones: &Zones, map: &Map) -> Self {
         let ((low, high), mut runs) = (zones.bounds(), Vec::<(ZoneId, CellPos, i32)>::new());
-        for at in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| CellPos::new(x, y))) {
+        for at in low.through(high) {
             let kind = map.cell(at).map(|cell| &map.kinds()[cell.kind]);
             let open = kind.is_some_and(|kind| kind.passability > 0 && !kind.owners_only);
             match runs.last_mut() {

@@ -5,14 +5,8 @@ use crate::client::battle::hud::clock;
 use crate::client::stage::colour_of;
 use crate::client::theme::{FAINT, TEXT};
 use crate::client::widgets::gauge;
-use crate::rules::TICKS_PER_SECOND;
 use crate::sim::{Outcome, View};
 use egui::{Align2, FontId, Sense, Ui, vec2};
-
-/// The ticks for which the keep must be held.
-fn hold(view: View) -> u32 {
-    (view.rules().siege.hold.to_num::<f32>() * TICKS_PER_SECOND as f32).round() as u32
-}
 
 /// One line as wide as its panel: the player's aim, or the count for the keep while it runs.
 pub fn objective(ui: &mut Ui, view: View) {
@@ -21,13 +15,13 @@ pub fn objective(ui: &mut Ui, view: View) {
         (Some(left), Some(true)) => format!("Hold the keep for {left} more"),
         (Some(left), Some(false)) => format!("The keep falls in {left}: get troops into it"),
         (Some(left), None) => format!("The keep falls in {left}"),
-        (None, Some(true)) => format!("Clear the keep and hold it for {}", clock(hold(view))),
+        (None, Some(true)) => format!("Clear the keep and hold it for {}", clock(view.keep_hold())),
         (None, Some(false)) => "Hold the keep until the clock runs out".into(),
         (None, None) => "The attackers must take the keep before the clock runs out".into(),
     };
     let (size, ink) = view.keep_falls_in().map_or((13.5, FAINT), |left| {
         let colour = colour_of(view, true).gamma_multiply(0.7);
-        gauge(ui.painter(), rect, 1.0 - left as f32 / hold(view).max(1) as f32, colour);
+        gauge(ui.painter(), rect, 1.0 - left as f32 / view.keep_hold().max(1) as f32, colour);
         (15.0, TEXT)
     });
     ui.painter().text(rect.center(), Align2::CENTER_CENTER, text, FontId::proportional(size), ink);
@@ -43,7 +37,7 @@ pub fn verdict(view: View, outcome: Outcome) -> Option<String> {
     let fights_on = losers().any(|(side, seat)| !side.resigned && has_troops(seat));
     Some(match (stormed, fights_on, losers().any(|(_, seat)| has_troops(seat))) {
         (true, true, _) => {
-            format!("The attackers took the keep, and held it for {}.", clock(hold(view)))
+            format!("The attackers took the keep, and held it for {}.", clock(view.keep_hold()))
         }
         (true, false, true) => "The defenders gave up the castle.".into(),
         (true, false, false) => "The garrison fell to the last.".into(),
