@@ -21,9 +21,11 @@ fn a_siege_is_started_from_the_menu_the_army_handed_over_and_the_zones_shown() {
         picture.find(LAMP, TOP).is_none().then(|| cyan(&picture, CARDS))
     });
     xdotool("key F2 i");
-    let marked = game.see("marks on the cards", |picture| {
-        (cyan(&picture, CARDS) > before + 100).then(|| cyan(&picture, FIELD))
-    });
+    game.see("marks on the cards", |picture| (cyan(&picture, CARDS) > before + 100).then_some(()));
+    // The sector is any, but its keep is in the middle of the minimap. Paused, it stays at peace.
+    xdotool("key p");
+    game.click(1, [104, 616]);
+    let marked = game.see("the keep", |picture| Some(cyan(&picture, FIELD)));
     xdotool("key grave");
     game.see("the zones' numbers", |picture| (cyan(&picture, FIELD) > marked + 200).then_some(()));
 }
